@@ -1,0 +1,16 @@
+FROM maven:3.9-eclipse-temurin-8 AS jars
+WORKDIR /build
+COPY pom.xml .
+COPY jars jars
+COPY java java
+RUN mvn --batch-mode --quiet package
+
+FROM eclipse-temurin:8-jre
+WORKDIR /opt/hivebench
+COPY --from=jars /build/target/lib target/lib
+COPY conf conf
+COPY environment prepare start ./
+RUN bash prepare
+ENV TZ=UTC
+VOLUME /state
+ENTRYPOINT ["bash", "/opt/hivebench/start"]

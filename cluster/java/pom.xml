@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>hivebench</groupId><artifactId>cluster</artifactId><version>1</version></parent>
+  <artifactId>hivebench</artifactId>
+
+  <dependencies>
+    <dependency><groupId>hivebench</groupId><artifactId>hadoop</artifactId><version>1</version><type>pom</type></dependency>
+    <dependency><groupId>hivebench</groupId><artifactId>tez</artifactId><version>1</version><type>pom</type></dependency>
+  </dependencies>
+
+  <build>
+    <finalName>hivebench</finalName>
+    <sourceDirectory>src</sourceDirectory>
+    <plugins>
+      <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
+      <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.3.1</version></plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.13.0</version>
+        <configuration>
+          <!-- The loopback package uses the JDK's own ASM and name service interface. -->
+          <fork>true</fork>
+          <compilerArgs><arg>-XDignore.symbol.file</arg></compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.4.2</version>
+        <configuration><outputDirectory>${project.basedir}/../target/lib</outputDirectory></configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,7 @@
+package hivebench;
+
+public interface ServedBytesMBean {
+  long getTotal() throws IllegalAccessException;
+
+  long getRemote() throws IllegalAccessException;
+}

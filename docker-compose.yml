@@ -1,0 +1,72 @@
+# HDFS, YARN and Hive. After `docker compose up`:
+#   HiveServer2   jdbc:hive2://127.0.0.1:10000     HDFS         http://127.0.0.1:9870
+#   YARN          http://127.0.0.1:8088            job history  http://127.0.0.1:19888
+# Nothing asks for a password, so every port is published on 127.0.0.1 only.
+name: hivebench
+
+x-node: &node
+  image: hivebench:${HIVEBENCH_IMAGE_TAG:-latest}
+  pull_policy: never
+  init: true
+  stop_grace_period: 1s
+  environment:
+    HIVEBENCH_PROFILE: ${HIVEBENCH_PROFILE:-default}
+    HIVEBENCH_WORKERS: ${HIVEBENCH_WORKERS:-3}
+    HIVEBENCH_SLOTS: ${HIVEBENCH_SLOTS:-1}
+    HIVEBENCH_DISK: ${HIVEBENCH_DISK:-} # bytes per second; empty for no limit
+
+x-check: &check
+  interval: ${HIVEBENCH_CHECK_INTERVAL:-5s}
+  timeout: 10s
+  start_period: 5m
+
+x-worker: &worker
+  <<: *node
+  command: worker
+  depends_on: [namenode, resourcemanager]
+  ports: ["127.0.0.1::9864", "127.0.0.1::8042"]
+  healthcheck:
+    <<: *check
+    test: [CMD, bash, -c, "</dev/tcp/$$HOSTNAME/9864 && </dev/tcp/$$HOSTNAME/8042"]
+
+services:
+  namenode:
+    <<: *node
+    build: cluster
+    hostname: namenode
+    command: namenode
+    ports: ["127.0.0.1:${HIVEBENCH_HDFS_PORT-9870}:9870"]
+    healthcheck: {<<: *check, test: [CMD, bash, -c, "</dev/tcp/namenode/8020"]}
+
+  resourcemanager:
+    <<: *node
+    hostname: resourcemanager
+    command: resourcemanager
+    depends_on: [namenode]
+    ports: ["127.0.0.1:${HIVEBENCH_YARN_PORT-8088}:8088"]
+    healthcheck: {<<: *check, test: [CMD, bash, -c, "</dev/tcp/resourcemanager/8032"]}
+
+  historyserver:
+    <<: *node
+    hostname: historyserver
+    command: historyserver
+    depends_on: [namenode]
+    ports: ["127.0.0.1:${HIVEBENCH_HISTORY_PORT-19888}:19888"]
+    healthcheck: {<<: *check, test: [CMD, bash, -c, "</dev/tcp/historyserver/10020"]}
+
+  hiveserver2:
+    <<: *node
+    hostname: hiveserver2
+    command: hiveserver2
+    depends_on: [namenode, resourcemanager, historyserver]
+    ports: ["127.0.0.1:${HIVEBENCH_HIVE_PORT-10000}:10000"]
+    healthcheck: {<<: *check, test: [CMD, bash, -c, "</dev/tcp/hiveserver2/10000"]}
+
+  worker1: {<<: *worker, hostname: worker1}
+  worker2: {<<: *worker, hostname: worker2}
+  worker3: {<<: *worker, hostname: worker3}
+
+networks:
+  default:
+    # Compose's own choice has an underscore, which Hive refuses in a host name.
+    name: ${HIVEBENCH_NETWORK:-hivebench}
