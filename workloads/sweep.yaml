@@ -1,0 +1,10 @@
+# Which engine suits each TPC-H query, and what does uneven block placement cost it?
+name: sweep
+scale: 0.1
+engines: [mr, tez, spark]
+datasets:
+  uniform: {}
+  skewed: {placement: {zipf: 2}}
+# A twelfth of a 100 MB/s disk, as a worker on a 2-core machine has a twelfth of an 8-core node's CPU.
+cluster: {workers: 3, disk: 8 MB/s}
+rounds: 3

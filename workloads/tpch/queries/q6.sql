@@ -1,0 +1,5 @@
+-- Forecasting Revenue Change. Derived from TPC-H Q6, with the specification's validation parameters.
+SELECT sum(l_extendedprice * l_discount) AS revenue
+FROM lineitem
+WHERE l_shipdate >= DATE '1994-01-01' AND l_shipdate < DATE '1995-01-01'
+  AND l_discount BETWEEN 0.05 AND 0.07 AND l_quantity < 24
