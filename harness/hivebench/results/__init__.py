@@ -1,0 +1,1 @@
+"""Store: the run folder, which is all that a report reads."""

@@ -1,0 +1,75 @@
+"""A run as pandas frames and CSV files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from hivebench.results.measures import measures
+from hivebench.results.records import Execution, NodeUse, Task
+from hivebench.results.run import Run
+
+_WHICH = ["id", "cluster", "dataset", "engine", "variant", "streams", "stream", "query", "round"]
+_COUNTS = r"bytes|records|^(rows|jobs|tasks|map_tasks)$"
+
+
+@dataclass(frozen=True)
+class Frames:
+    runs: pd.DataFrame
+    tasks: pd.DataFrame
+    nodes: pd.DataFrame
+    blocks: pd.DataFrame
+
+
+def frames(run: Run) -> Frames:
+    runs = [
+        _which(execution)
+        | {"status": execution.status, "started_at": execution.started_at}
+        | measures(execution)
+        | {"notes": "; ".join(execution.notes) or None, "error": execution.error}
+        for execution in run.executions
+    ]
+    tasks = [
+        _which(execution) | {"job": job.id, "task": task.id} | task.model_dump(exclude={"id"})
+        for execution in run.executions
+        for job in execution.jobs or []
+        for task in job.tasks
+    ]
+    nodes = [
+        _which(execution) | {"node": node} | use.model_dump()
+        for execution in run.executions
+        for node, use in execution.nodes.items()
+    ]
+    blocks = [
+        (dataset.name, name, node, count, table.bytes_on[node])
+        for dataset in run.datasets.values()
+        for name, table in dataset.tables.items()
+        for node, count in table.blocks_on.items()
+    ]
+    return Frames(
+        _frame(runs, None if runs else [*_WHICH, "status", "started_at", "seconds"]),
+        _frame(tasks, [*_WHICH, "job", "task", *list(Task.model_fields)[1:]]),
+        _frame(nodes, [*_WHICH, "node", *NodeUse.model_fields]),
+        _frame(blocks, ["dataset", "table", "node", "blocks", "bytes"]),
+    )
+
+
+def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    safe = frame.copy()
+    for column in frame.select_dtypes(include=["object", "string"]):
+        safe[column] = frame[column].replace(r"^(\s*[=+\-@])", r"'\1", regex=True)
+    safe.to_csv(path, index=False, lineterminator="\n")
+
+
+def _which(execution: Execution) -> dict[str, Any]:
+    alone = {"cluster": "default", "streams": 1, "stream": 1}
+    return {name: alone.get(name) or getattr(execution, name) for name in _WHICH}
+
+
+def _frame(rows: list[Any], columns: list[str] | None) -> pd.DataFrame:
+    frame = pd.DataFrame(rows, columns=columns)
+    # Nullable types, so that one unknown does not turn a column of counts into floats.
+    counts = dict.fromkeys(frame.filter(regex=_COUNTS), "Int64")
+    return frame.astype(counts | dict.fromkeys(frame.filter(like="seconds"), "float64"))

@@ -1,0 +1,51 @@
+"""The figures of one execution, derived from what was recorded."""
+
+from collections.abc import Iterable
+
+from hivebench.results.records import Execution, Job, Task
+
+Measures = dict[str, float | None]
+
+
+def measures(execution: Execution) -> Measures:
+    known = execution.jobs is not None
+    tasks = execution.tasks
+    nodes = execution.nodes.values()
+    running = _covered(tasks) if known else None
+    waiting = None
+    if running is not None and execution.compile_seconds is not None and execution.fetch_seconds is not None:
+        waiting = max(0.0, execution.seconds - execution.compile_seconds - running - execution.fetch_seconds)
+
+    def total(counter: str) -> float | None:
+        # An attempt that was cut short has no counters, which does not make the others' unknown.
+        values = [getattr(task, counter) for task in tasks]
+        missing = any(value is None and task.outcome == "succeeded" for task, value in zip(tasks, values, strict=True))
+        return sum(value or 0 for value in values) if known and not missing else None
+
+    figures = {
+        "seconds": execution.seconds,
+        "engine_seconds": _covered(execution.jobs or []) if known else None,
+        "compile_seconds": execution.compile_seconds,
+        "wait_seconds": waiting,
+        "run_seconds": running,
+        "fetch_seconds": execution.fetch_seconds,
+        "rows": execution.rows,
+        "hdfs_bytes_read": sum(node.bytes_served for node in nodes) if nodes else None,
+        "remote_bytes_read": sum(node.remote_bytes_served for node in nodes) if nodes else None,
+        "shuffle_bytes": total("shuffle_bytes"),
+        "cpu_seconds": total("cpu_seconds"),
+        "gc_seconds": total("gc_seconds"),
+        "jobs": len(execution.jobs or []) if known else None,
+        "tasks": len(tasks) if known else None,
+        "map_tasks": sum(task.kind == "map" and task.outcome == "succeeded" for task in tasks) if known else None,
+    }
+    return {name: None if value is None else round(value, 3) for name, value in figures.items()}
+
+
+def _covered(spans: Iterable[Task | Job]) -> float:
+    """The time during which at least one of them ran."""
+    covered = reached = 0.0
+    for span in sorted(spans, key=lambda span: span.start):
+        covered += max(0.0, span.end - max(span.start, reached))
+        reached = max(reached, span.end)
+    return covered

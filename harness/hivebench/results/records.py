@@ -1,0 +1,191 @@
+"""The lines of record.jsonl. docs/results.md describes them. None always means unknown."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import BaseModel, Field
+
+from hivebench.experiment.model import EngineName, Experiment, Profile, Settings
+
+FORMAT = 1
+
+Status = Literal["ok", "wrong", "failed", "timeout", "unchecked"]
+Outcome = Literal["succeeded", "failed", "killed"]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Header(BaseModel):
+    """The first line, and another whenever the run is extended."""
+
+    type: Literal["header"] = "header"
+    format: int = FORMAT
+    hivebench: str
+    at: datetime = Field(default_factory=now)
+    experiment: Experiment
+
+
+class Machine(BaseModel):
+    system: str
+    processor: str
+    cores: int
+    memory: int
+
+
+class Shape(BaseModel):
+    """A cluster section with nothing left to choose."""
+
+    backend: str
+    workers: int
+    slots: int
+    disk: int | None = None
+    profile: Profile
+
+    def describe(self) -> str:
+        disk = f"disk limited to {self.disk / 1e6:g} MB/s" if self.disk else "no disk limit"
+        slots = f"{self.slots} task slot{'s' if self.slots > 1 else ''}"
+        return f"{self.backend} back end, {self.profile} profile; workers: {self.workers}, each with {slots} and {disk}"
+
+
+class Start(BaseModel):
+    """One use of a cluster. A resumed run has several."""
+
+    type: Literal["start"] = "start"
+    at: datetime = Field(default_factory=now)
+    shape: Shape
+    machine: Machine
+    versions: dict[str, str]
+    seconds: float
+
+
+class Table(BaseModel):
+    rows: int
+    bytes: int
+    sha256: str
+    blocks_on: dict[str, int]
+    bytes_on: dict[str, int]
+
+
+class Loaded(BaseModel):
+    """A dataset as the NameNode reported it after loading."""
+
+    type: Literal["dataset"] = "dataset"
+    name: str
+    database: str
+    block_size: int
+    tables: dict[str, Table]
+    seconds: float
+
+    def blocks_on(self) -> dict[str, int]:
+        tables = list(self.tables.values())
+        return {node: sum(table.blocks_on[node] for table in tables) for node in tables[0].blocks_on}
+
+
+class Warmup(BaseModel):
+    type: Literal["warmup"] = "warmup"
+    at: datetime
+    engine: EngineName
+    seconds: float
+    containers: int
+    megabytes: int
+    settings: Settings
+
+
+class Cell(NamedTuple):
+    dataset: str
+    engine: str
+    variant: str
+    query: str
+
+
+class InCell(BaseModel):
+    dataset: str
+    engine: EngineName
+    variant: str
+    query: str
+
+    @property
+    def cell(self) -> Cell:
+        return Cell(self.dataset, self.engine, self.variant, self.query)
+
+
+class Explained(InCell):
+    """What a cell runs: its SQL, the settings sent with it, and Hive's plan."""
+
+    type: Literal["plan"] = "plan"
+    sql: str
+    settings: Settings
+    plan: str | None = None
+    seconds: float
+
+
+class Task(BaseModel):
+    """One attempt. Times are seconds since 1970, by the engine's clock."""
+
+    id: str
+    stage: str
+    kind: Literal["map", "reduce"]
+    node: str | None = None
+    start: float
+    end: float
+    outcome: Outcome
+    locality: Literal["node", "rack", "any"] | None = None
+    bytes_in: int | None = None
+    bytes_out: int | None = None
+    records_in: int | None = None
+    records_out: int | None = None
+    shuffle_bytes: int | None = None
+    spilled_bytes: int | None = None
+    spilled_records: int | None = None
+    cpu_seconds: float | None = None
+    gc_seconds: float | None = None
+
+    @property
+    def seconds(self) -> float:
+        return self.end - self.start
+
+
+class Job(BaseModel):
+    """A MapReduce job, a Tez DAG or a Spark job."""
+
+    id: str
+    start: float
+    end: float
+    counters: dict[str, int]
+    tasks: list[Task]
+
+
+class NodeUse(BaseModel):
+    bytes_served: int
+    remote_bytes_served: int
+    cpu_seconds: float | None = None
+    bytes_received: int | None = None
+    bytes_sent: int | None = None
+
+
+class Execution(InCell):
+    type: Literal["execution"] = "execution"
+    id: str
+    round: int
+    status: Status
+    error: str | None = None
+    notes: list[str] = []
+    started_at: datetime
+    seconds: float
+    compile_seconds: float | None = None
+    fetch_seconds: float | None = None
+    # Untimed: the wait beforehand for YARN to take back the last job's containers.
+    settle_seconds: float
+    polling_seconds: float
+    rows: int | None = None
+    nodes: dict[str, NodeUse] = {}
+    jobs: list[Job] | None = None
+
+    @property
+    def tasks(self) -> list[Task]:
+        return [task for job in self.jobs or [] for task in job.tasks]
+
+
+Record = Annotated[Header | Start | Loaded | Warmup | Explained | Execution, Field(discriminator="type")]
