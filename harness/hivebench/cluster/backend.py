@@ -1,0 +1,63 @@
+"""What a way of running the nodes must provide."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from hivebench.results.records import Machine, Shape
+
+MASTERS = ["namenode", "resourcemanager", "historyserver", "hiveserver2"]
+PORTS = {"namenode": 9870, "resourcemanager": 8088, "historyserver": 19888, "hiveserver2": 10000, "worker": 9864}
+
+
+def role(node: str) -> str:
+    return "worker" if node.startswith("worker") else node
+
+
+class Backend(ABC):
+    """`home` is this cluster's own folder. Any process can rebuild a back end from it, to use or stop the nodes."""
+
+    def __init__(self, home: Path, shape: Shape) -> None:
+        self.home = home
+        self.shape = shape
+        self.workers = [f"worker{number}" for number in range(1, shape.workers + 1)]
+        self.nodes = MASTERS + self.workers
+
+    def variables(self) -> dict[str, str]:
+        """What cluster/environment needs to know."""
+        return {
+            "HIVEBENCH_PROFILE": self.shape.profile,
+            "HIVEBENCH_WORKERS": str(self.shape.workers),
+            "HIVEBENCH_SLOTS": str(self.shape.slots),
+            "HIVEBENCH_DISK": str(self.shape.disk or ""),
+        }
+
+    @staticmethod
+    @abstractmethod
+    def machine() -> Machine:
+        """The cores and memory that the nodes will share."""
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Builds the runtime, unless that is done already."""
+
+    @abstractmethod
+    def start(self) -> None:
+        """Launches every node, without waiting for any."""
+
+    @abstractmethod
+    def stop(self) -> None:
+        """Removes the nodes and their data. Harmless if they are gone."""
+
+    @abstractmethod
+    def address(self, node: str) -> tuple[str, int]:
+        """Where this machine reaches the node's port in PORTS."""
+
+    @abstractmethod
+    def stopped_nodes(self) -> list[str]: ...
+
+    @abstractmethod
+    def log(self, node: str) -> str: ...
+
+    def usage(self, node: str) -> dict[str, float]:
+        """Running totals for those fields of NodeUse that only the back end can know."""
+        return {}

@@ -1,0 +1,120 @@
+"""The nodes as Docker containers, from the top-level docker-compose.yml."""
+
+import json
+import logging
+import os
+import subprocess
+from functools import cache, cached_property
+from typing import Any
+
+import docker
+import docker.errors
+
+from hivebench.cluster import machine, runtime
+from hivebench.cluster.backend import PORTS, Backend, role
+from hivebench.errors import ClusterError
+from hivebench.paths import COMPOSE_FILE, digest
+from hivebench.results.records import Machine
+
+log = logging.getLogger(__name__)
+
+_WORKERS_IN_FILE = 3
+
+
+@cache
+def _engine() -> Any:
+    """The engine that the docker command uses. The SDK alone would miss Docker Desktop's and rootless contexts."""
+    try:
+        environment = dict(os.environ)
+        if not environment.get("DOCKER_HOST"):
+            environment["DOCKER_HOST"] = _docker("context", "inspect", "-f", "{{.Endpoints.docker.Host}}").strip()
+        return docker.from_env(environment=environment, timeout=20)
+    except docker.errors.DockerException as error:
+        raise ClusterError(f"No Docker engine answers: {error}") from error
+
+
+def _docker(*arguments: str, variables: dict[str, str] | None = None) -> str:
+    try:
+        done = subprocess.run(
+            ["docker", *arguments], env=os.environ | (variables or {}), capture_output=True, text=True, errors="replace"
+        )
+    except FileNotFoundError:
+        raise ClusterError("No Docker engine answers: the docker command is not installed") from None
+    if done.returncode:
+        raise ClusterError(
+            f"docker {arguments[0]} failed:\n" + "\n".join((done.stdout + done.stderr).splitlines()[-20:])
+        )
+    return done.stdout
+
+
+class Compose(Backend):
+    @staticmethod
+    def machine() -> Machine:
+        info = _engine().info()
+        system = f"Docker {info['ServerVersion']} on {info['OSType']} {info['Architecture']}"
+        return Machine(system=system, processor=machine.processor(), cores=info["NCPU"], memory=info["MemTotal"])
+
+    def prepare(self) -> None:
+        if not _engine().images.list(f"hivebench:{runtime.source_digest()}"):
+            log.info("Building the Hive image. The first build downloads about 800 MB.")
+            self._compose("build", "namenode")
+
+    def start(self) -> None:
+        self._compose("up", "--detach", "--no-build", *self.nodes)
+
+    def stop(self) -> None:
+        self._compose("down", "--volumes", "--remove-orphans", "--timeout", "0")
+
+    def address(self, node: str) -> tuple[str, int]:
+        published = self._containers[node].ports.get(f"{PORTS[role(node)]}/tcp")
+        if not published:
+            raise ClusterError(f"{node} is not running")
+        return "127.0.0.1", int(published[0]["HostPort"])
+
+    def stopped_nodes(self) -> list[str]:
+        listed = _engine().api.containers(filters={"label": f"com.docker.compose.project={self._project}"})
+        running = {container["Labels"]["com.docker.compose.service"] for container in listed}
+        return [node for node in self.nodes if node not in running]
+
+    def log(self, node: str) -> str:
+        container = self._containers.get(node)
+        return container.logs().decode(errors="replace") if container else ""
+
+    def usage(self, node: str) -> dict[str, float]:
+        try:
+            stats = self._containers[node].stats(stream=False, one_shot=True)
+        except docker.errors.DockerException as error:
+            raise ClusterError(f"Docker gave no statistics for {node}: {error}") from error
+        networks = stats.get("networks", {}).values()
+        return {
+            "cpu_seconds": stats["cpu_stats"]["cpu_usage"]["total_usage"] / 1e9,
+            "bytes_received": sum(network["rx_bytes"] for network in networks),
+            "bytes_sent": sum(network["tx_bytes"] for network in networks),
+        }
+
+    @property
+    def _project(self) -> str:
+        return f"hivebench-{digest(str(self.home))[:8]}"
+
+    @cached_property
+    def _containers(self) -> dict[str, Any]:
+        found = _engine().containers.list(all=True, filters={"label": f"com.docker.compose.project={self._project}"})
+        return {container.labels["com.docker.compose.service"]: container for container in found}
+
+    def _compose(self, *arguments: str) -> None:
+        extra = {
+            worker: {"extends": {"file": str(COMPOSE_FILE), "service": "worker1"}, "hostname": worker}
+            for worker in self.workers[_WORKERS_IN_FILE:]
+        }
+        override = self.home / "workers.json"
+        override.write_text(json.dumps({"services": extra}))
+        variables = self.variables() | {
+            "HIVEBENCH_IMAGE_TAG": runtime.source_digest(),
+            "HIVEBENCH_NETWORK": self._project,
+            # Each check is a `docker exec`, whose CPU would come out of a timed query.
+            "HIVEBENCH_CHECK_INTERVAL": "5m",
+            # Empty: Docker chooses a free port.
+            **{f"HIVEBENCH_{service}_PORT": "" for service in ("HDFS", "YARN", "HISTORY", "HIVE")},
+        }
+        files = ["--file", str(COMPOSE_FILE), "--file", str(override)]
+        _docker("compose", "--project-name", self._project, *files, *arguments, variables=variables)

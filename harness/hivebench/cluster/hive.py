@@ -1,0 +1,132 @@
+"""A HiveServer2 connection that times statements."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+import thrift_sasl
+from pyhive import exc, hive
+from TCLIService.ttypes import TExecuteStatementReq, TOperationState, TStatusCode
+from thrift.Thrift import TException
+from thrift.transport.TSocket import TSocket
+
+from hivebench.errors import ClusterError
+from hivebench.experiment.model import Settings
+from hivebench.results.records import now
+
+_BUSY = (TOperationState.INITIALIZED_STATE, TOperationState.PENDING_STATE, TOperationState.RUNNING_STATE)
+# Compiling is one call, and can include the start of a Spark session.
+_SOCKET_SECONDS = 900
+
+
+@dataclass
+class Statement:
+    """What came of one statement."""
+
+    started_at: datetime
+    seconds: float = 0
+    compile_seconds: float | None = None
+    fetch_seconds: float | None = None
+    outcome: Literal["done", "failed", "timeout"] = "done"
+    error: str | None = None
+    columns: list[str] = field(default_factory=list)
+    rows: list[tuple[Any, ...]] = field(default_factory=list)
+    log: str = ""
+
+
+class Refused(ClusterError):
+    """Hive did not carry out a statement that has to succeed."""
+
+
+class _Cursor(hive.Cursor):
+    def submit(self, sql: str, settings: Settings) -> str | None:
+        """PyHive's `execute`, with settings that hold for this statement alone. Returns the error, if any."""
+        self._reset_state()
+        self._state = self._STATE_RUNNING
+        request = TExecuteStatementReq(self._connection.sessionHandle, sql, settings, runAsync=True)
+        reply = self._connection.client.ExecuteStatement(request)
+        self._operationHandle = reply.operationHandle
+        return str(reply.status.errorMessage) if reply.status.statusCode == TStatusCode.ERROR_STATUS else None
+
+
+class Hive:
+    def __init__(self, address: tuple[str, int], settings: Settings) -> None:
+        self._socket = TSocket(*address)
+        self._socket.setTimeout(_SOCKET_SECONDS * 1000)
+        transport = thrift_sasl.TSaslClientTransport(
+            lambda: hive.get_installed_sasl(address[0], "PLAIN", username="hivebench", password="unused"),
+            "PLAIN",
+            self._socket,
+        )
+        with _connection_errors():
+            self._connection = hive.Connection(thrift_transport=transport, username="hivebench", configuration=settings)
+
+    def execute(self, sql: str, settings: Settings | None = None, timeout: float = _SOCKET_SECONDS) -> Statement:
+        """Times a statement from submitting it to its last row."""
+        cursor = _Cursor(self._connection, arraysize=10_000)
+        statement = Statement(now())
+        with _connection_errors():
+            start = time.perf_counter()
+            statement.error = cursor.submit(sql, settings or {})
+            statement.compile_seconds = time.perf_counter() - start
+            if statement.error:
+                statement.outcome, statement.seconds = "failed", statement.compile_seconds
+                return statement
+            # A long poll, which returns as the statement ends. Asking for progress would delay that.
+            while (status := cursor.poll(get_progress_update=False)).operationState in _BUSY:
+                if time.perf_counter() - start > timeout:
+                    break
+            ended = time.perf_counter()
+            if status.operationState == TOperationState.FINISHED_STATE:
+                _fetch(cursor, statement)
+                statement.fetch_seconds = time.perf_counter() - ended
+            statement.seconds = time.perf_counter() - start
+            statement.log = "\n".join(cursor.fetch_logs())
+            if status.operationState in _BUSY:
+                cursor.cancel()
+                statement.outcome, statement.error = "timeout", f"Cancelled after {timeout:g} seconds"
+            elif status.operationState != TOperationState.FINISHED_STATE:
+                statement.outcome, statement.error = "failed", status.errorMessage or "Hive gave no reason"
+            cursor.close()
+        return statement
+
+    def rows(self, sql: str, settings: Settings | None = None) -> list[tuple[Any, ...]]:
+        statement = self.execute(sql, settings)
+        if statement.error:
+            raise Refused(statement.error)
+        return statement.rows
+
+    def close(self) -> None:
+        with contextlib.suppress(ClusterError), _connection_errors():
+            self._connection.close()
+
+    def abandon(self) -> None:
+        """For a connection interrupted in mid-call. HiveServer2 closes the session when the socket goes."""
+        self._socket.close()
+
+
+def _fetch(cursor: _Cursor, statement: Statement) -> None:
+    try:
+        if cursor.description:
+            statement.columns = [column[0] for column in cursor.description]
+            statement.rows = cursor.fetchall()
+    except exc.OperationalError as error:
+        statement.outcome, statement.error = "failed", _message(error)
+
+
+def _message(error: Exception) -> str:
+    status = getattr(error.args[0], "status", None) if error.args else None
+    return str(status.errorMessage if status else error)
+
+
+@contextlib.contextmanager
+def _connection_errors() -> Iterator[None]:
+    try:
+        yield
+    except exc.OperationalError as error:
+        raise Refused(_message(error)) from error
+    except (TException, OSError, EOFError) as error:
+        raise ClusterError(f"hiveserver2 does not answer: {error}") from error

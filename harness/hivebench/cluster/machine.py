@@ -1,0 +1,46 @@
+"""The host, and the cluster that fits on it."""
+
+import os
+import platform
+import re
+import sys
+from pathlib import Path
+
+import psutil
+
+from hivebench.results.records import Machine
+
+GB = 1024**3
+# Resident memory: the masters, HiveServer2 and an application master; a worker's daemons; a task's JVM.
+_BASE, _PER_WORKER, _PER_SLOT = 3 * GB, GB // 2, GB
+
+
+def cores() -> int:
+    """As many as this process may use: a container around us can allow fewer than the machine has."""
+    allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    quota = re.match(r"(\d+) (\d+)", _text("/sys/fs/cgroup/cpu.max"))
+    return min(allowed, max(1, int(quota[1]) // int(quota[2]))) if quota else allowed
+
+
+def host() -> Machine:
+    memory = psutil.virtual_memory().total
+    if limit := re.match(r"\d+", _text("/sys/fs/cgroup/memory.max")):
+        memory = min(memory, int(limit[0]))
+    return Machine(
+        system=f"{platform.system()} {platform.machine()}", processor=processor(), cores=cores(), memory=memory
+    )
+
+
+def processor() -> str:
+    model = re.search(r"^model name\s*:\s*(.+)", _text("/proc/cpuinfo"), re.MULTILINE)
+    return model[1] if model else platform.machine()
+
+
+def slots_per_worker(machine: Machine, workers: int) -> int:
+    """A task per core, as far as the memory goes, and at least one on each worker."""
+    affordable = (machine.memory - _BASE - workers * _PER_WORKER) // _PER_SLOT
+    return max(1, min(machine.cores, affordable) // workers)
+
+
+def _text(path: str) -> str:
+    return Path(path).read_text() if Path(path).exists() else ""

@@ -1,0 +1,162 @@
+"""Who owns which cluster. A run uses the one from `cluster up` if it fits, and otherwise its own."""
+
+import contextlib
+import logging
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import filelock
+from pydantic import BaseModel
+
+from hivebench.cluster import runtime
+from hivebench.cluster.backend import Backend
+from hivebench.cluster.compose import Compose
+from hivebench.cluster.local import Local
+from hivebench.cluster.machine import slots_per_worker
+from hivebench.cluster.running import Cluster
+from hivebench.errors import ClusterError
+from hivebench.experiment.model import ClusterSpec
+from hivebench.paths import cache
+from hivebench.results.records import Shape
+
+log = logging.getLogger(__name__)
+
+BACKENDS: dict[str, type[Backend]] = {"docker": Compose, "local": Local}
+_KEPT = "kept"
+
+
+class _Description(BaseModel):
+    shape: Shape
+    runtime: str
+
+
+def shape_for(spec: ClusterSpec, backend: str | None) -> Shape:
+    """Without a back end named: that of the kept cluster, else Docker if it answers, else local."""
+    if backend is None and (kept := kept_cluster()):
+        backend = kept.shape.backend
+    if backend is None:
+        try:
+            Compose.machine()
+            backend = "docker"
+        except ClusterError:
+            log.info("No Docker engine answers, so the cluster runs as local processes.")
+            backend = "local"
+    slots = spec.slots or slots_per_worker(BACKENDS[backend].machine(), spec.workers)
+    return Shape(backend=backend, workers=spec.workers, slots=slots, disk=spec.disk, profile=spec.profile)
+
+
+@contextlib.contextmanager
+def exclusive(purpose: str) -> Iterator[None]:
+    """Two users of one machine's cores would spoil each other's times."""
+    holder = cache("clusters") / "holder"
+    lock = filelock.FileLock(cache("clusters") / "lock", blocking=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise ClusterError(f"Another hivebench is at work: {holder.read_text()}. Wait for it, or stop it.") from None
+    try:
+        holder.write_text(f"{purpose}, process {os.getpid()}")
+        yield
+    finally:
+        lock.release()
+
+
+@contextlib.contextmanager
+def cluster_for(shape: Shape) -> Iterator[Cluster]:
+    """Call it inside `exclusive`."""
+    if kept := _kept_if_it_fits(shape):
+        log.info("Using the cluster from `hivebench cluster up`.")
+        kept.clear()
+        yield kept
+        return
+    if kept_cluster():
+        log.info("The cluster from `hivebench cluster up` does not fit this experiment, and is left as it is.")
+    home = cache("clusters") / f"run-{os.getpid()}"
+    with _removed_after(home):
+        yield _start(home, shape)
+
+
+def up(shape: Shape, prove: Callable[[Cluster], None]) -> Cluster:
+    with exclusive("cluster up"):
+        if kept := _kept_if_it_fits(shape):
+            return kept
+        if (other := kept_cluster()) and not other.backend.stopped_nodes():
+            raise ClusterError("A different cluster is up. Stop it first with `hivebench cluster down`.")
+        home = cache("clusters") / _KEPT
+        remove(home)
+        try:
+            cluster = _start(home, shape)
+            prove(cluster)
+            return cluster
+        except BaseException:
+            remove(home)
+            raise
+
+
+def down() -> None:
+    with exclusive("cluster down"):
+        _remove_abandoned()
+        remove(cache("clusters") / _KEPT)
+
+
+def kept_cluster() -> Cluster | None:
+    backend = _backend_at(cache("clusters") / _KEPT)
+    return Cluster(backend) if backend else None
+
+
+def remove(home: Path) -> None:
+    if backend := _backend_at(home):
+        backend.stop()
+    shutil.rmtree(home, ignore_errors=True)
+
+
+def _start(home: Path, shape: Shape) -> Cluster:
+    _remove_abandoned()
+    home.mkdir(exist_ok=True)
+    (home / "cluster.json").write_text(_Description(shape=shape, runtime=runtime.source_digest()).model_dump_json())
+    backend = BACKENDS[shape.backend](home, shape)
+    backend.prepare()
+    log.info("Starting HDFS, YARN and Hive with %d workers (%s).", shape.workers, shape.backend)
+    cluster = Cluster(backend)
+    cluster.start()
+    return cluster
+
+
+@contextlib.contextmanager
+def _removed_after(home: Path) -> Iterator[None]:
+    """The reaper's input ends when this block does, and also when this process is killed outright."""
+    command = [sys.executable, "-m", "hivebench.cluster.reaper", str(home)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as reaper:
+        try:
+            yield
+        finally:
+            reaper.communicate()
+
+
+def _remove_abandoned() -> None:
+    """A run's cluster outlives its reaper only if the machine went down or both were killed."""
+    for home in cache("clusters").glob("run-*"):
+        try:
+            remove(home)
+        except ClusterError as error:
+            log.warning("Could not remove the cluster of an earlier run. %s", error)
+
+
+def _kept_if_it_fits(shape: Shape) -> Cluster | None:
+    kept = kept_cluster()
+    fits = kept and _description(kept.backend.home) == _Description(shape=shape, runtime=runtime.source_digest())
+    return kept if kept and fits and not kept.backend.stopped_nodes() else None
+
+
+def _description(home: Path) -> _Description | None:
+    file = home / "cluster.json"
+    return _Description.model_validate_json(file.read_text()) if file.exists() else None
+
+
+def _backend_at(home: Path) -> Backend | None:
+    description = _description(home)
+    return BACKENDS[description.shape.backend](home, description.shape) if description else None

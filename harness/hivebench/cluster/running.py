@@ -1,0 +1,97 @@
+"""A cluster that has been started: its clients and its health."""
+
+import re
+import time
+from collections.abc import Callable
+
+from hivebench.cluster import runtime
+from hivebench.cluster.backend import Backend
+from hivebench.cluster.hadoop import Hdfs, Web, Yarn
+from hivebench.cluster.hive import Hive
+from hivebench.errors import ClusterError
+from hivebench.experiment.model import Settings
+
+_START_SECONDS = 300
+
+
+def wait_for(condition: Callable[[], object], seconds: float, every: float = 0.05) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(every)
+    return True
+
+
+class Cluster:
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        self.shape = backend.shape
+        self.workers = backend.workers
+        self._web = Web(backend)
+        self.hdfs = Hdfs(self._web)
+        self.yarn = Yarn(self._web)
+        self.start_seconds = 0.0
+
+    def connect(self, settings: Settings | None = None) -> Hive:
+        return Hive(self.backend.address("hiveserver2"), settings or {})
+
+    def start(self) -> None:
+        began = time.perf_counter()
+        self.backend.start()
+        if not wait_for(lambda: not self._missing(), _START_SECONDS, every=0.5):
+            raise ClusterError(f"The cluster was not up after {_START_SECONDS} seconds: {self._missing()}")
+        self.start_seconds = time.perf_counter() - began
+
+    def require_nodes(self) -> None:
+        """Names any node that has stopped, with the cause from its log."""
+        if stopped := self.backend.stopped_nodes():
+            raise ClusterError(
+                "\n".join(f"{node} stopped. Its log says:\n{cause(self.backend.log(node))}" for node in stopped)
+            )
+
+    def totals(self) -> dict[str, dict[str, float]]:
+        """Each worker's running totals, named as in NodeUse."""
+        return {worker: self.hdfs.served(worker) | self.backend.usage(worker) for worker in self.workers}
+
+    def clear(self) -> None:
+        """Returns once no container is left."""
+        for application in self.yarn.running():
+            self.yarn.kill(application)
+        if not wait_for(lambda: self.yarn.allocation().containers == 0, 90):
+            raise ClusterError("YARN still holds containers 90 seconds after their applications were killed")
+
+    def versions(self) -> dict[str, str]:
+        properties = self._web.bean("namenode", "java.lang:type=Runtime")["SystemProperties"]
+        java = next(entry["value"] for entry in properties if entry["key"] == "java.version")
+        return runtime.versions() | {"Java": java}
+
+    def describe(self) -> str:
+        stopped = self.backend.stopped_nodes()
+        lines = [self.shape.describe()]
+        for node in self.backend.nodes:
+            scheme = "jdbc:hive2" if node == "hiveserver2" else "http"
+            state = "stopped" if node in stopped else "running  {}://{}:{}".format(scheme, *self.backend.address(node))
+            lines.append(f"  {node:<16} {state}")
+        return "\n".join(lines)
+
+    def _missing(self) -> str | None:
+        self.require_nodes()
+        try:
+            self.connect().close()
+            self._web.ask("historyserver", "/ws/v1/history/info")
+            for name, live in (("DataNodes", self.hdfs.live_workers()), ("NodeManagers", self.yarn.live_workers())):
+                if live < len(self.workers):
+                    return f"{live} of {len(self.workers)} {name} have joined"
+        except ClusterError as error:
+            return str(error)
+        return None
+
+
+def cause(log: str) -> str:
+    """The last error in a Java service's log with its root causes, or else the log's end."""
+    lines = [line for line in log.splitlines() if not re.match(r"\s+(at |\.\.\. )", line)]
+    errors = [number for number, line in enumerate(lines) if re.search(r"\b(ERROR|FATAL)\b|^Exception in|^Error", line)]
+    recent = [number for number in errors if number >= len(lines) - 40]
+    shown = lines[recent[0] : recent[0] + 8] if recent else lines[-8:]
+    return "\n".join(f"  {line[:300]}" for line in shown)

@@ -1,0 +1,13 @@
+"""Measure: run a query on an engine and say what its tasks did. Engines differ only here."""
+
+from hivebench.engines.engine import Engine
+from hivebench.engines.mapreduce import MapReduce
+from hivebench.engines.spark import Spark
+from hivebench.engines.tez import Tez
+from hivebench.experiment.model import EngineName, Settings
+
+ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (MapReduce, Tez, Spark)}
+
+
+def session_settings(engine: EngineName, settings: Settings) -> Settings:
+    return {key: value for key, value in settings.items() if key.startswith(ENGINES[engine].session_keys)}

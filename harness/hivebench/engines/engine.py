@@ -1,0 +1,68 @@
+"""What the harness needs to know of an engine."""
+
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from hivebench.cluster.hadoop import Hdfs
+from hivebench.experiment.model import EngineName, Profile, Settings
+from hivebench.results.records import Job
+
+History = dict[str, bytes]
+
+
+@dataclass(frozen=True)
+class Splits:
+    """How a dataset divides into map tasks."""
+
+    block_size: int
+    blocks_per_task: int
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Seconds, for estimates alone: fitted to the default profile on two cores."""
+
+    warm_up: float
+    per_table: float
+    per_megabyte: float
+    stock_factor: float
+
+
+class Engine(ABC):
+    """One instance serves one Hive session."""
+
+    name: ClassVar[EngineName]
+    title: ClassVar[str]
+    # Prefixes of the settings that take effect only in a new session.
+    session_keys: ClassVar[tuple[str, ...]] = ()
+    # Whether a session keeps its containers, and so its warm JVMs, between queries.
+    keeps_containers: ClassVar[bool] = True
+    # Hive notices the end of a job up to this much later.
+    polling_seconds: ClassVar[dict[Profile, float]]
+    cost: ClassVar[Cost]
+
+    def __init__(self, hdfs: Hdfs) -> None:
+        self.hdfs = hdfs
+
+    @staticmethod
+    def split_settings(splits: Splits) -> Settings:
+        """Gives a table the same number of map tasks wherever its blocks lie: what is left over on one
+        node is pooled with the others' instead of becoming a task of its own."""
+        size = str(int((splits.blocks_per_task - 0.5) * splits.block_size))
+        limits = ("maxsize", "minsize.per.node", "minsize.per.rack")
+        return {f"mapreduce.input.fileinputformat.split.{limit}": size for limit in limits}
+
+    @abstractmethod
+    def history(self, log: str) -> History | None:
+        """The engine's own files for the statement with this operation log; None until they are complete."""
+
+    @staticmethod
+    @abstractmethod
+    def jobs(history: History) -> list[Job]: ...
+
+
+def query_id(log: str) -> str | None:
+    match = re.search(r"queryId=([^)]+)\)", log)
+    return match[1] if match else None

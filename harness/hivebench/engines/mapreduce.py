@@ -1,0 +1,110 @@
+"""Hive on MapReduce, read from each job's .jhist file."""
+
+import json
+import re
+from typing import Any
+
+from hivebench.engines.engine import Cost, Engine, History
+from hivebench.errors import ClusterError
+from hivebench.results.records import Job, Task
+
+_LOCALITY = {"NODE_LOCAL": "node", "RACK_LOCAL": "rack", "OFF_SWITCH": "any"}
+_OUTCOME = {"FINISHED": "succeeded", "FAILED": "failed", "KILLED": "killed"}
+
+
+class MapReduce(Engine):
+    name = "mr"
+    title = "MapReduce"
+    keeps_containers = False
+    polling_seconds = {"default": 0.1, "stock": 1.0}
+    cost = Cost(warm_up=8, per_table=5, per_megabyte=0.03, stock_factor=3.5)
+
+    def history(self, log: str) -> History | None:
+        wanted = set(re.findall(r"Starting Job = (job_\w+)", log))
+        found: History = {}
+        # The history server moves files from the first folder to the second whenever it likes.
+        for folder in ("/history/mr/new", "/history/mr/done"):
+            for path in self.hdfs.files(folder) if len(found) < len(wanted) else []:
+                job = path.rpartition("/")[2].partition("-")[0]
+                if job in wanted and path.endswith(".jhist"):
+                    try:
+                        found[f"{job}.jhist"] = self.hdfs.read(path)
+                    except ClusterError:
+                        return None
+        return found if len(found) == len(wanted) else None
+
+    @staticmethod
+    def jobs(history: History) -> list[Job]:
+        return [_job(history[name]) for name in sorted(history)]
+
+
+def _job(file: bytes) -> Job:
+    # The first two lines name the format and give the Avro schema.
+    lines = [json.loads(line) for line in file.splitlines()[2:] if line.strip()]
+    events = [(line["type"], next(iter(line["event"].values()))) for line in lines]
+    last = dict(events)
+    submitted = last["JOB_SUBMITTED"]
+    ended = last.get("JOB_FINISHED") or last.get("JOB_FAILED") or last.get("JOB_KILLED") or last["JOB_ERROR"]
+    # Hive names a job "SELECT ... (Stage-2)".
+    stage = re.search(r"Stage-\d+(?=\)?$)", submitted["jobName"])
+    starts = {event["attemptId"]: event for kind, event in events if kind.endswith("_ATTEMPT_STARTED")}
+    # An attempt that succeeded is killed later if its node is lost; its last event counts.
+    ends = {
+        event["attemptId"]: (kind, event)
+        for kind, event in events
+        if re.search("_ATTEMPT_(FINISHED|FAILED|KILLED)", kind)
+    }
+    return Job(
+        id=submitted["jobid"],
+        start=submitted["submitTime"] / 1000,
+        end=ended["finishTime"] / 1000,
+        counters=_counters(ended.get("totalCounters")),
+        tasks=[
+            _task(stage[0] if stage else submitted["jobid"], started, *ends[attempt])
+            for attempt, started in starts.items()
+            if attempt in ends
+        ],
+    )
+
+
+def _task(stage: str, started: Any, kind: str, ended: Any) -> Task:
+    phase = started["taskType"].lower()
+    counters = _counters(ended["counters"]) if kind.endswith("FINISHED") else {}
+    locality = (started["locality"] or {}).get("string", "") if phase == "map" else ""
+    return Task.model_validate(
+        {
+            "id": started["attemptId"].split("_", 3)[3],
+            "stage": f"{stage} {phase}",
+            "kind": phase,
+            "node": started["trackerName"],
+            "start": started["startTime"] / 1000,
+            "end": ended["finishTime"] / 1000,
+            "outcome": _OUTCOME[kind.rpartition("_")[2]],
+            "locality": _LOCALITY.get(locality),
+        }
+        | (_work(phase, counters) if counters else {})
+    )
+
+
+def _work(phase: str, counters: dict[str, int]) -> dict[str, float]:
+    def count(name: str) -> int:
+        return counters.get(name, 0)
+
+    # Hive writes its files itself, past MapReduce's output counters.
+    written = sum(value for name, value in counters.items() if re.match(r"RECORDS_OUT_OPERATOR_FS_", name))
+    # A record that crosses the shuffle is written to disk once on each side; only more is a spill.
+    crossing = count("MAP_OUTPUT_RECORDS") + count("REDUCE_INPUT_RECORDS")
+    return {
+        "bytes_in": count("HDFS_BYTES_READ"),
+        "bytes_out": count("MAP_OUTPUT_MATERIALIZED_BYTES") + count("HDFS_BYTES_WRITTEN"),
+        "records_in": count(f"{phase.upper()}_INPUT_RECORDS"),
+        "records_out": count("MAP_OUTPUT_RECORDS") + written,
+        "shuffle_bytes": count("REDUCE_SHUFFLE_BYTES"),
+        "spilled_records": max(0, count("SPILLED_RECORDS") - crossing),
+        "cpu_seconds": count("CPU_MILLISECONDS") / 1000,
+        "gc_seconds": count("GC_TIME_MILLIS") / 1000,
+    }
+
+
+def _counters(groups: Any) -> dict[str, int]:
+    return {count["name"]: count["value"] for group in (groups or {}).get("groups", []) for count in group["counts"]}

@@ -1,0 +1,129 @@
+"""Hive on Spark, read from the session's event log."""
+
+import json
+import re
+from collections import Counter
+from typing import Any
+
+from hivebench.cluster.hadoop import Hdfs
+from hivebench.engines.engine import Cost, Engine, History, query_id
+from hivebench.results.records import Job, Task
+
+_LOCALITY = {"PROCESS_LOCAL": "node", "NODE_LOCAL": "node", "RACK_LOCAL": "rack", "ANY": "any"}
+_FILE = "events.jsonl"
+
+
+class Spark(Engine):
+    name = "spark"
+    title = "Spark"
+    session_keys = ("spark.", "yarn.", "hive.spark.client.", "mapreduce.job.queuename")
+    polling_seconds = {"default": 0.1, "stock": 1.0}
+    cost = Cost(warm_up=35, per_table=0.6, per_megabyte=0.02, stock_factor=1.3)
+
+    def __init__(self, hdfs: Hdfs) -> None:
+        super().__init__(hdfs)
+        # One log grows for the whole session: where the next query's events begin in it.
+        self._read_up_to: dict[str, int] = {}
+
+    def history(self, log: str) -> History | None:
+        application = re.search(r"application_\d+_\d+", log)
+        if not application:
+            return {}
+        path = next((path for path in self.hdfs.files("/history/spark") if f"{application[0]}_" in path), None)
+        if path is None:
+            return None
+        offset = self._read_up_to.get(application[0], 0)
+        unread = self.hdfs.read(path, offset)
+        unread = unread[: unread.rfind(b"\n") + 1]
+        lines, ended = _events_of(f"queryId = {query_id(log)}", unread.splitlines(keepends=True))
+        if not ended or not ended >= {int(number) for number in re.findall(r"Spark job\[(\d+)\]", log)}:
+            return None
+        self._read_up_to[application[0]] = offset + len(unread)
+        return {_FILE: b"".join(lines)}
+
+    @staticmethod
+    def jobs(history: History) -> list[Job]:
+        events: dict[str, list[Any]] = {}
+        for event in map(json.loads, history.get(_FILE, b"").splitlines()):
+            events.setdefault(event["Event"].removeprefix("SparkListener"), []).append(event)
+        ends = {event["Job ID"]: event["Completion Time"] for event in events.get("JobEnd", [])}
+        return [
+            _job(start, ends[start["Job ID"]], events)
+            for start in events.get("JobStart", [])
+            if start["Job ID"] in ends
+        ]
+
+
+def _events_of(group: str, lines: list[bytes]) -> tuple[list[bytes], set[int]]:
+    """The lines about one query's jobs, and which of those jobs have ended."""
+    jobs: set[int] = set()
+    stages: set[int] = set()
+    ended: set[int] = set()
+    kept = []
+    for line in lines:
+        event = json.loads(line)
+        if event["Event"] == "SparkListenerJobStart" and event["Properties"].get("spark.jobGroup.id") == group:
+            jobs.add(event["Job ID"])
+            stages.update(event["Stage IDs"])
+        if event.get("Job ID") in jobs or event.get("Stage Info", event).get("Stage ID") in stages:
+            kept.append(line)
+            if event["Event"] == "SparkListenerJobEnd":
+                ended.add(event["Job ID"])
+    return kept, ended
+
+
+def _job(start: Any, end: int, events: dict[str, list[Any]]) -> Job:
+    stages = {stage["Stage ID"]: stage for stage in start["Stage Infos"]}
+    counters: Counter[str] = Counter()
+    for completed in events.get("StageCompleted", []):
+        for total in completed["Stage Info"]["Accumulables"] if completed["Stage Info"]["Stage ID"] in stages else []:
+            if isinstance(total.get("Value"), int) and "Name" in total:
+                counters[total["Name"].removeprefix("internal.metrics.")] += total["Value"]
+    return Job(
+        id=f"job_{start['Job ID']}",
+        start=start["Submission Time"] / 1000,
+        end=end / 1000,
+        counters=counters,
+        tasks=[
+            _task(stages[event["Stage ID"]], event)
+            for event in events.get("TaskEnd", [])
+            if event["Stage ID"] in stages
+        ],
+    )
+
+
+def _task(stage: Any, event: Any) -> Task:
+    info = event["Task Info"]
+    kind = "reduce" if stage["Parent IDs"] else "map"
+    outcome = "killed" if info["Killed"] else "failed" if info["Failed"] else "succeeded"
+    work = _work(event["Task Metrics"]) if outcome == "succeeded" else {}
+    return Task.model_validate(
+        {
+            "id": f"{stage['Stage ID']}_{info['Index']}_{info['Attempt']}",
+            "stage": stage["Stage Name"],
+            "kind": kind,
+            "node": info["Host"],
+            "start": info["Launch Time"] / 1000,
+            "end": info["Finish Time"] / 1000,
+            "outcome": outcome,
+            # Spark calls a task that reads no block local wherever it runs.
+            "locality": _LOCALITY.get(info["Locality"]) if work.get("bytes_in") else None,
+        }
+        | work
+    )
+
+
+def _work(metrics: Any) -> dict[str, float]:
+    received, sent, read = metrics["Shuffle Read Metrics"], metrics["Shuffle Write Metrics"], metrics["Input Metrics"]
+    work = {
+        "bytes_in": read["Bytes Read"],
+        "records_in": read["Records Read"] + received["Total Records Read"],
+        "shuffle_bytes": received["Remote Bytes Read"] + received["Local Bytes Read"],
+        "spilled_bytes": metrics["Disk Bytes Spilled"],
+        "cpu_seconds": (metrics["Executor CPU Time"] + metrics["Executor Deserialize CPU Time"]) / 1e9,
+        "gc_seconds": metrics["JVM GC Time"] / 1000,
+    }
+    # Hive writes a last stage's files itself, unseen by Spark.
+    if sent["Shuffle Bytes Written"]:
+        work |= {"bytes_out": sent["Shuffle Bytes Written"], "records_out": sent["Shuffle Records Written"]}
+    return work
