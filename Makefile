@@ -1,0 +1,41 @@
+PYTHON ?= python3
+EXPERIMENT ?= sweep
+BIN := .venv/bin
+
+.PHONY: demo bench perf test test-fast test-cluster lint lock
+
+# FLAGS go to `hivebench run`, as in: make bench FLAGS="--rounds 1 --backend docker"
+demo: .venv/installed
+	@$(BIN)/hivebench run demo $(FLAGS)
+
+bench: .venv/installed
+	@$(BIN)/hivebench run "$(EXPERIMENT)" $(FLAGS)
+
+perf: .venv/installed
+	@$(BIN)/python benchmarks/perf.py $(FLAGS)
+
+test: lint
+	$(BIN)/pytest
+
+test-fast: lint
+	$(BIN)/pytest -m "not cluster"
+
+# The test of all three engines alone, on one back end: make test-cluster BACKEND=docker
+test-cluster: .venv/installed
+	HIVEBENCH_TEST_BACKEND=$(BACKEND) $(BIN)/pytest tests/cluster/test_engines.py
+
+lint: .venv/installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+lock: .venv/installed
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header pyproject.toml -o requirements.lock
+
+.venv/installed: pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hivebench needs Python 3.11 or later: set PYTHON")'
+	@echo "Installing hivebench into .venv"
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock uv
+	@$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.lock --editable .
+	@touch $@

@@ -1,0 +1,209 @@
+"""The command line. Commands import what they need when they run, so that each starts quickly."""
+
+import json
+import logging
+import re
+import signal
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from hivebench.errors import ClusterError, HivebenchError, InputError
+from hivebench.experiment.model import ClusterSpec
+from hivebench.experiment.reader import read_experiment
+from hivebench.results.folder import RunFolder
+
+if TYPE_CHECKING:
+    from hivebench.cluster.running import Cluster
+
+app = typer.Typer(
+    help="Which Hive engine, data layout and settings make your queries faster, by how much, and why.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+cluster_app = typer.Typer(help="Keep a cluster running between runs.", no_args_is_help=True)
+app.add_typer(cluster_app, name="cluster")
+
+
+class BackendName(StrEnum):
+    docker = "docker"
+    local = "local"
+
+
+File = Annotated[str, Argument(help="An experiment file, or a shipped one: demo, sweep.")]
+Folder = Annotated[Path, Argument(help="A run folder.")]
+Backend = Annotated[BackendName | None, Option(help="Default: docker if an engine answers, else local.")]
+Engines = Annotated[str | None, Option(help="Only these engines, such as mr,tez.")]
+Queries = Annotated[str | None, Option(help="Only these queries, such as 1,6 or 1-5.")]
+Rounds = Annotated[int | None, Option(help="How many times each cell runs.")]
+
+
+@app.command()
+def run(
+    file: File,
+    out: Annotated[Path | None, Option(help="The run folder. Default: a new or unfinished one under results/.")] = None,
+    backend: Backend = None,
+    engines: Engines = None,
+    queries: Queries = None,
+    rounds: Rounds = None,
+) -> None:
+    """Run an experiment, or resume it, and write its report."""
+    from hivebench.sweep.sweep import sweep
+
+    experiment = read_experiment(file, {"engines": engines, "queries": queries, "rounds": rounds})
+    folder = sweep(experiment, backend and backend.value, out)
+
+    from hivebench.report.terminal import print_summary
+
+    results = folder.read()
+    print_summary(results, folder.path)
+    raise typer.Exit(1 if results.problems else 0)
+
+
+@app.command()
+def plan(
+    file: File,
+    as_json: Annotated[bool, Option("--json", help="A list with one object for each execution.")] = False,
+    engines: Engines = None,
+    queries: Queries = None,
+    rounds: Rounds = None,
+) -> None:
+    """Check an experiment, list its executions in order and estimate its time. Starts nothing."""
+    from hivebench.sweep.preview import as_objects, print_plan
+
+    experiment = read_experiment(file, {"engines": engines, "queries": queries, "rounds": rounds})
+    if as_json:
+        print(json.dumps(as_objects(experiment), indent=1))
+    else:
+        print_plan(experiment)
+
+
+@app.command()
+def generate(file: File, out: Annotated[Path, Option(help="Gets <dataset>/<table>/*.tbl.")]) -> None:
+    """Write an experiment's data without starting a cluster."""
+    from hivebench.data.export import export
+
+    export(read_experiment(file), out)
+    print(out)
+
+
+@app.command()
+def report(folder: Folder) -> None:
+    """Rebuild a run's report, figures and CSV files from its record."""
+    results = RunFolder(folder).read()
+    if not results.executions:
+        raise InputError(f"{folder} has no finished execution yet")
+
+    from hivebench.report.build import write_report
+    from hivebench.report.terminal import print_summary
+
+    write_report(results, folder)
+    print_summary(results, folder)
+    raise typer.Exit(1 if results.problems else 0)
+
+
+def _percentage(text: str) -> float:
+    if not re.fullmatch(r"\d+(\.\d+)?\s*%", text.strip()):
+        raise typer.BadParameter("write a percentage, such as 10%")
+    return float(text.strip().removesuffix("%")) / 100
+
+
+@app.command()
+def compare(
+    a: Annotated[Path, Argument(help="The earlier run folder.")],
+    b: Annotated[Path, Argument(help="The later run folder.")],
+    out: Annotated[Path | None, Option(help="The HTML file. Default: compare.html in B.")] = None,
+    fail_if_slower: Annotated[
+        float | None,
+        Option(
+            parser=_percentage, metavar="PERCENT", help="Exit with 1 if anything is significantly slower by this much."
+        ),
+    ] = None,
+) -> None:
+    """Say what got faster or slower from A to B, and how the two set-ups differ."""
+    from hivebench.report.compare import Comparison
+    from hivebench.report.page import comparison_page
+    from hivebench.report.terminal import print_comparison
+
+    comparison = Comparison(RunFolder(a).read(), RunFolder(b).read(), fail_if_slower)
+    page = out or b / "compare.html"
+    page.write_text(comparison_page(comparison, (str(a), str(b))), encoding="utf-8")
+    print_comparison(comparison, page)
+    raise typer.Exit(1 if comparison.broken or (fail_if_slower is not None and comparison.has_regressed) else 0)
+
+
+@cluster_app.command()
+def up(
+    file: Annotated[str | None, Argument(help="Take the cluster section of this experiment.")] = None,
+    backend: Backend = None,
+) -> None:
+    """Start a cluster that stays up. Runs use it when it fits their experiment."""
+    from hivebench.cluster import manager
+    from hivebench.engines.readiness import prove_engines
+
+    spec = read_experiment(file).cluster if file else ClusterSpec()
+    cluster = manager.up(manager.shape_for(spec, backend and backend.value), prove_engines)
+    print(cluster.describe())
+
+
+@cluster_app.command()
+def status() -> None:
+    """Show the kept cluster's nodes and addresses. Exits with 3 unless all are running."""
+    cluster = _kept_cluster()
+    print(cluster.describe())
+    cluster.require_nodes()
+
+
+@cluster_app.command()
+def logs(
+    node: Annotated[str | None, Argument(help="Such as hiveserver2 or worker1. Default: the end of every log.")] = None,
+) -> None:
+    """Show the kept cluster's logs."""
+    backend = _kept_cluster().backend
+    if node is None:
+        for each in backend.nodes:
+            print(f"==> {each}", *backend.log(each).splitlines()[-20:], sep="\n")
+    elif node in backend.nodes:
+        print(backend.log(node), end="")
+    else:
+        raise InputError(f"There is no node {node}. The nodes are {', '.join(backend.nodes)}.")
+
+
+@cluster_app.command()
+def down() -> None:
+    """Stop the kept cluster and delete its data."""
+    from hivebench.cluster import manager
+
+    manager.down()
+    print("No cluster is up.")
+
+
+def _kept_cluster() -> "Cluster":
+    from hivebench.cluster import manager
+
+    if cluster := manager.kept_cluster():
+        return cluster
+    raise ClusterError("No cluster is up. Start one with `hivebench cluster up`.")
+
+
+def main() -> None:
+    logger = logging.getLogger("hivebench")
+    logger.addHandler(logging.StreamHandler())
+    logger.setLevel(logging.INFO)
+    # Libraries log what they go on to raise, such as each refused connection while Hive starts.
+    logging.getLogger().addHandler(logging.NullHandler())
+    # Typer turns an interrupt into exit status 130.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="hivebench")
+    except HivebenchError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(InputError.exit_status)

@@ -1,0 +1,1 @@
+"""Explain: statistics, findings, figures and pages, from run folders alone."""

@@ -1,0 +1,18 @@
+"""Writes everything that is derived from a run's record."""
+
+from pathlib import Path
+
+from hivebench.report.analysis import Analysis
+from hivebench.report.figures import write_figures
+from hivebench.report.page import report_page
+from hivebench.results.frames import frames, write_csv
+from hivebench.results.run import Run
+
+
+def write_report(run: Run, folder: Path) -> None:
+    tables = frames(run)
+    write_csv(tables.runs, folder / "runs.csv")
+    write_csv(tables.tasks, folder / "tasks.csv")
+    analysis = Analysis(run)
+    (folder / "report.html").write_text(report_page(analysis), encoding="utf-8")
+    write_figures(analysis, folder / "figures")

@@ -1,0 +1,67 @@
+"""What got faster or slower from run A to run B, and what differs between them."""
+
+from typing import Any
+
+from hivebench.errors import InputError
+from hivebench.report.effects import Timings, effect, judged
+from hivebench.report.stats import SMALLEST_FACTOR
+from hivebench.report.words import cell_names, counted
+from hivebench.results.run import Run, differences
+
+
+class Comparison:
+    """Cells are matched by their names. `tolerance` is the slow-down that a CI job accepts, such as 0.1."""
+
+    def __init__(self, a: Run, b: Run, tolerance: float | None = None) -> None:
+        self.a, self.b = Timings(a), Timings(b)
+        self._factor = SMALLEST_FACTOR if tolerance is None else 1 + tolerance
+        self.effects = judged((effect("run", setup, setup, self.b, self.a) for setup in self.b.setups), self._factor)
+        self.broken = list(dict.fromkeys(each.cell for each in b.problems if each.cell in a.right))
+        if not self.effects and not self.broken:
+            raise InputError(
+                "The runs have nothing in common: no query was right in both on the same engine, dataset and variant"
+            )
+        self.untested = any(each.suite.p is None for each in self.effects)
+        if tolerance is not None and self.untested:
+            raise InputError("--fail-if-slower needs two or more rounds in both runs, to tell a change from noise")
+        self.differences = differences(_setup(a), _setup(b))
+
+    @property
+    def has_regressed(self) -> bool:
+        ratios = (ratio for each in self.effects for ratio in (each.suite, *each.queries.values()))
+        return bool(self.broken) or any(ratio.real and ratio.value > 1 for ratio in ratios)
+
+    @property
+    def sentences(self) -> list[str]:
+        ratios = [ratio for each in self.effects for ratio in each.queries.values()]
+        slower = sum(ratio.real and ratio.value > 1 for ratio in ratios)
+        faster = sum(ratio.real for ratio in ratios) - slower
+        said = [f"Right in A but wrong or failed in B: {cell_names(self.broken)}."] if self.broken else []
+        if self.untested:
+            said.append("A run with one round has unknown noise, so its ratios have no intervals and are not tested.")
+        if any(ratio.p is not None for ratio in ratios):
+            said.append(
+                f"Of {counted(len(ratios), 'cell')} in both runs, {slower} got slower and {faster} faster, "
+                f"significantly and by {self._factor - 1:.0%} or more."
+            )
+            said.append("Intervals cover the variation between rounds, not between cluster starts or days.")
+        if alone := self.a.times.keys() ^ self.b.times.keys():
+            said.append(f"Timed in one run only: {cell_names(sorted(alone))}.")
+        plans_a, plans_b = self.a.run.plans, self.b.run.plans
+        if replanned := [cell for cell in plans_b if cell in plans_a and plans_a[cell].plan != plans_b[cell].plan]:
+            said.append(f"The plan changed for {cell_names(replanned)}.")
+        return said
+
+
+def _setup(run: Run) -> dict[str, Any]:
+    start = run.starts[-1]
+    return run.experiment.model_dump(exclude={"name", "cluster"}) | {
+        "cluster": start.shape.model_dump(),
+        "machine": start.machine.model_dump(),
+        "version": {"hivebench": run.header.hivebench} | start.versions,
+        "data": {
+            name: {table: each.sha256[:12] for table, each in loaded.tables.items()}
+            for name, loaded in run.datasets.items()
+        },
+        "setting": {key: value for warmup in run.warmups for key, value in warmup.settings.items()},
+    }

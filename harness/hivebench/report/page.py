@@ -1,0 +1,65 @@
+"""The HTML pages: each is one file that needs no network."""
+
+import base64
+import gzip
+import json
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import jinja2
+
+from hivebench.report import page_data, words
+from hivebench.report.analysis import Analysis
+from hivebench.report.compare import Comparison
+from hivebench.report.effects import Effect
+from hivebench.report.findings import RULES
+from hivebench.results.records import Cell
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("hivebench.report"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters |= {"engine": words.title, "size": words.size, "colour": words.colour, "verdict": words.verdict}
+_TEMPLATES.globals |= {"Cell": Cell, "counted": words.counted, "log": math.log}
+
+
+class RatioAxis:
+    """A logarithmic axis that holds 1 and every ratio of these effects."""
+
+    def __init__(self, effects: Iterable[Effect]) -> None:
+        ratios = [ratio for each in effects for ratio in (each.suite, *each.queries.values())]
+        self._low = min([1, *(ratio.low or ratio.value for ratio in ratios)]) / 1.1
+        self._high = max([1, *(ratio.high or ratio.value for ratio in ratios)]) * 1.1
+        self.ticks = words.ratio_ticks(self._low, self._high)
+
+    def percent(self, ratio: float) -> float:
+        return round(100 * math.log(ratio / self._low) / math.log(self._high / self._low), 2)
+
+
+def report_page(analysis: Analysis) -> str:
+    cells = page_data.cell_rows(analysis)
+    return _TEMPLATES.get_template("report.html").render(
+        analysis=analysis,
+        run=analysis.run,
+        experiment=analysis.experiment,
+        timings=analysis.timings,
+        axis=RatioAxis(each for effects in analysis.changes.values() for each in effects),
+        rules={rule: [finding for finding in analysis.findings if finding.rule is rule] for rule in RULES},
+        cells=cells,
+        data=_packed(page_data.for_scripts(analysis)),
+    )
+
+
+def comparison_page(comparison: Comparison, names: tuple[str, str]) -> str:
+    return _TEMPLATES.get_template("compare.html").render(
+        comparison=comparison, names=names, axis=RatioAxis(comparison.effects)
+    )
+
+
+def _packed(data: dict[str, Any]) -> str:
+    """Plans shrink tenfold, and no user's text can end a script element in base 64."""
+    return base64.b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)).decode()

@@ -1,0 +1,95 @@
+"""The figures behind the page's table, timelines and plot matrix."""
+
+from statistics import median
+from typing import Any
+
+from hivebench.report.analysis import Analysis
+from hivebench.report.words import COLOURS, title
+from hivebench.results.measures import Measures, measures
+from hivebench.results.records import Cell, Execution
+
+MEASURES = {
+    "seconds": "seconds",
+    "cpu_seconds": "CPU seconds",
+    "hdfs_bytes_read": "HDFS bytes",
+    "remote_bytes_read": "remote bytes",
+    "shuffle_bytes": "shuffle bytes",
+    "tasks": "tasks",
+}
+_PHASES = ["compile", "wait", "run", "fetch"]
+
+
+def cell_rows(analysis: Analysis) -> dict[Cell, Measures]:
+    """The median of each measure in each cell."""
+    run, rows = analysis.run, {}
+    disk = run.starts[-1].shape.disk
+    for cell in analysis.timings.cells():
+        figures = [
+            measures(execution) | {"disk_seconds": _disk_seconds(execution, disk)} for execution in run.right[cell]
+        ]
+        known = {name: [value for each in figures if (value := each[name]) is not None] for name in figures[0]}
+        rows[cell] = {name: median(values) if values else None for name, values in known.items()}
+    return rows
+
+
+def for_scripts(analysis: Analysis) -> dict[str, Any]:
+    run, experiment = analysis.run, analysis.experiment
+    numeric = analysis.numeric_factors()
+    levels = {
+        "engine": [title(engine) for engine in experiment.engines],
+        "dataset": list(experiment.datasets),
+        "variant": list(experiment.variants),
+        "query": experiment.queries,
+    }
+    # The median execution, or else the last one that went wrong.
+    shown = {each.cell: each for each in run.problems} | {cell: analysis.timings.typical(cell) for cell in run.right}
+    evidence: dict[Cell, list[str]] = {}
+    for finding in analysis.findings:
+        evidence.setdefault(finding.cell, []).append(f"{finding.rule.name}: {finding.evidence}")
+    return {
+        "colours": COLOURS,
+        "levels": levels,
+        "numbers": [*numeric, *(["round"] if experiment.rounds > 1 else [])],
+        "measures": list(MEASURES.values()),
+        "executions": [
+            _names(cell)
+            | {"round": execution.round}
+            | {name: values.get((cell.dataset, cell.variant)) for name, values in numeric.items()}
+            | {MEASURES[name]: value for name, value in measures(execution).items() if name in MEASURES}
+            for cell, executions in run.right.items()
+            for execution in executions
+        ],
+        "details": [
+            _names(cell)
+            | _detail(execution)
+            | run.plans[cell].model_dump(include={"sql", "plan", "settings"})
+            | {"findings": evidence.get(cell, [])}
+            for cell, execution in shown.items()
+        ],
+    }
+
+
+def _disk_seconds(execution: Execution, disk: int | None) -> float | None:
+    """The least time that the busiest node's disk allows."""
+    return max(node.bytes_served for node in execution.nodes.values()) / disk if disk and execution.nodes else None
+
+
+def _names(cell: Cell) -> dict[str, Any]:
+    return cell._asdict() | {"engine": title(cell.engine)}
+
+
+def _detail(execution: Execution) -> dict[str, Any]:
+    figures, zero = measures(execution), execution.started_at.timestamp()
+    return {
+        "status": execution.status,
+        "error": execution.error,
+        "round": execution.round,
+        "seconds": figures["seconds"],
+        "phases": {phase: figures[f"{phase}_seconds"] for phase in _PHASES},
+        "served": {node: use.bytes_served for node, use in execution.nodes.items()},
+        "tasks": [
+            task.model_dump(include={"stage", "node", "outcome", "locality", "bytes_in", "records_in", "shuffle_bytes"})
+            | {"start": round(task.start - zero, 3), "end": round(task.end - zero, 3)}
+            for task in sorted(execution.tasks, key=lambda task: task.start)
+        ],
+    }

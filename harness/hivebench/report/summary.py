@@ -1,0 +1,82 @@
+"""A run's results in a few plain sentences."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from hivebench.report.effects import Effect, Timings
+from hivebench.report.stats import Ratio
+from hivebench.report.words import counted, listed, size, title
+from hivebench.results.run import Run
+
+_MOST_LEVELS = 4
+
+
+def sentences(timings: Timings, effects: list[Effect]) -> Iterator[str]:
+    run, first = timings.run, timings.setups[0]
+    yield _answers(run)
+    on_baseline = [each for each in effects if each.factor == "engine" and each.new[::2] == first[::2]]
+    if on_baseline:
+        yield _engines(on_baseline, f" on {first.dataset}" if len(run.experiment.datasets) > 1 else "")
+    for factor, other in (("dataset", "variant"), ("variant", "dataset")):
+        levels: dict[str, list[Effect]] = {}
+        for each in effects:
+            if each.factor == factor and getattr(each.new, other) == getattr(first, other):
+                levels.setdefault(getattr(each.new, factor), []).append(each)
+        largest = sorted(levels, key=lambda level: -max(abs(math.log(each.suite.value)) for each in levels[level]))
+        for level in filter(largest[:_MOST_LEVELS].__contains__, levels):
+            yield _change(level, getattr(first, factor), levels[level])
+    if disk := run.starts[-1].shape.disk:
+        yield f"The disks are emulated: each reads {size(disk)}/s, and that sets how much placement matters."
+
+
+def _answers(run: Run) -> str:
+    if not run.problems:
+        return f"Every answer was right, in {counted(len(run.executions), 'execution')}."
+    counts = Counter(execution.status for execution in run.problems)
+    words = {"wrong": "gave a wrong answer", "failed": "failed", "timeout": "timed out"}
+    what = listed([f"{count} {words[status]}" for status, count in counts.items()])
+    return f"Of {counted(len(run.executions), 'execution')}, {what}. No comparison uses them."
+
+
+def _engines(effects: list[Effect], where: str) -> str:
+    ratios: dict[str, dict[str, Ratio]] = {}
+    for each in effects:
+        ratios.setdefault(each.base.engine, {})[each.new.engine] = each.suite
+        ratios.setdefault(each.new.engine, {})[each.base.engine] = _inverse(each.suite)
+    best = max(ratios, key=lambda engine: min(ratio.value for ratio in ratios[engine].values()))
+    rivals = dict(sorted(ratios[best].items(), key=lambda rival: rival[1].value))
+    level = [title(engine) for engine, ratio in rivals.items() if ratio.p is not None and not ratio.real]
+    if level:
+        lead = f"{listed([title(best), *level])} were fastest{where}, with no clear winner"
+    else:
+        lead = f"{title(best)} {'looked' if any(each.p is None for each in rivals.values()) else 'was'} fastest{where}"
+    took = listed([f"{title(engine)} took {ratio}" for engine, ratio in rivals.items()])
+    return f"{lead}: {_over(effects)}, {took} as long as {title(best)}."
+
+
+def _change(level: str, base: str, effects: list[Effect]) -> str:
+    suites = [each.suite for each in effects]
+    real = [title(each.new.engine) for each in effects if each.suite.real]
+    untested = all(suite.p is None for suite in suites)
+    deciding = suites if untested else [suite for suite in suites if suite.real]
+    directions = {"slower" if suite.value > 1 else "faster" for suite in deciding}
+    if not deciding:
+        lead = f"{level} made no clear difference against {base}"
+    elif len(directions) > 1:
+        lead = f"{level} was slower than {base} on some engines and faster on others"
+    else:
+        only = f" on {listed(real)}" if len(deciding) < len(suites) else ""
+        lead = f"{level} {'looked' if untested else 'was'} {directions.pop()} than {base}{only}"
+    took = listed([f"{each.suite} on {title(each.new.engine)}" for each in effects])
+    return f"{effects[0].factor.capitalize()} {lead}: times were {took}."
+
+
+def _over(effects: list[Effect]) -> str:
+    fewest, most = (pick(len(each.queries) for each in effects) for pick in (min, max))
+    return f"over {f'{fewest} to ' if fewest < most else ''}{counted(most, 'query', 'queries')}"
+
+
+def _inverse(ratio: Ratio) -> Ratio:
+    return replace(ratio, value=1 / ratio.value, low=ratio.high and 1 / ratio.high, high=ratio.low and 1 / ratio.low)

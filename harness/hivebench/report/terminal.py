@@ -1,0 +1,59 @@
+"""Results in the terminal."""
+
+from pathlib import Path
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from hivebench.report.analysis import Analysis
+from hivebench.report.compare import Comparison
+from hivebench.report.words import title, verdict
+from hivebench.results.records import Cell
+from hivebench.results.run import Run
+
+
+def _console() -> Console:
+    # No markup or emoji codes: names and errors are users' text.
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def print_summary(run: Run, folder: Path) -> None:
+    analysis, console = Analysis(run), _console()
+    table = Table("query", "", box=box.SIMPLE_HEAD, title="Median seconds", title_justify="left")
+    for engine in run.experiment.engines:
+        table.add_column(title(engine), justify="right")
+    for query in run.experiment.queries:
+        for dataset, variant in analysis.layouts:
+            cells = [Cell(dataset, engine, variant, query) for engine in run.experiment.engines]
+            medians = analysis.timings.medians
+            shown = [f"{medians[cell]:.1f}" if cell in medians else analysis.problems.get(cell, "") for cell in cells]
+            table.add_row(query, analysis.layout_name(dataset, variant), *shown)
+    console.print("", table, sep="")
+    for execution in run.problems[:10]:
+        console.print(
+            f"{execution.status.upper()}: {analysis.describe(execution.cell)}. {execution.error}", style="bold red"
+        )
+    for sentence in analysis.sentences:
+        console.print(sentence)
+    for caution in analysis.cautions:
+        console.print(f"Caution: {caution}", style="yellow")
+    console.print(f"\nReport: {folder / 'report.html'}", soft_wrap=True)
+
+
+def print_comparison(comparison: Comparison, page: Path) -> None:
+    console = _console()
+    table = Table("engine", "dataset", "variant", "query", "B over A", "", box=box.SIMPLE_HEAD)
+    for each in comparison.effects:
+        rows = {f"all {len(each.queries)}": each.suite} | {
+            query: ratio for query, ratio in each.queries.items() if ratio.real
+        }
+        for query, ratio in rows.items():
+            table.add_row(title(each.new.engine), each.new.dataset, each.new.variant, query, str(ratio), verdict(ratio))
+    console.print(table)
+    for sentence in comparison.sentences:
+        console.print(sentence)
+    console.print("\nThe set-ups differ in:" if comparison.differences else "\nThe recorded set-ups are the same.")
+    for name, (before, after) in comparison.differences.items():
+        console.print(f"  {name}: {before} -> {after}")
+    console.print(f"\nComparison: {page}", soft_wrap=True)

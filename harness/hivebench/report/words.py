@@ -1,0 +1,58 @@
+"""How quantities and names read in a report."""
+
+from collections.abc import Sequence
+
+from hivebench.engines import ENGINES
+from hivebench.report.stats import Ratio
+from hivebench.results.records import Cell
+
+# Okabe and Ito's, which colour-blind readers can tell apart.
+COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#777777"]
+
+
+def colour(number: int) -> str:
+    return COLOURS[number % len(COLOURS)]
+
+
+def title(engine: str) -> str:
+    return ENGINES[engine].title
+
+
+def size(count: float) -> str:
+    for unit, step in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
+        if count >= step:
+            return f"{count / step:.3g} {unit}" if count < 999.5 * step else f"{count / step:,.0f} {unit}"
+    return f"{count:.0f} B"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Sequence[str], most: int = 8) -> str:
+    if len(items) > most:
+        return f"{', '.join(items[:most])} and {len(items) - most} more"
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def verdict(ratio: Ratio) -> str:
+    if ratio.p is None:
+        return "untested"
+    return ("slower" if ratio.value > 1 else "faster") if ratio.real else "no clear difference"
+
+
+def cell_names(cells: Sequence[Cell]) -> str:
+    names = (
+        f"{cell.query} ({', '.join(part for part in (cell.engine, cell.dataset, cell.variant) if part != 'default')})"
+        for cell in cells
+    )
+    return listed(list(dict.fromkeys(names)), most=4)
+
+
+def ratio_ticks(low: float, high: float) -> list[float]:
+    """A few round ratios for a logarithmic axis."""
+    fine = [0.5, 0.67, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 2]
+    medium = [0.1, 0.2, 0.33, 0.5, 0.67, 1, 1.5, 2, 3, 5, 10]
+    coarse = [0.001, 0.01, 0.1, 0.3, 1, 3, 10, 100, 1000]
+    ticks = fine if high / low < 2.2 else medium if high / low < 15 else coarse
+    return [tick for tick in ticks if low <= tick <= high]

@@ -1,0 +1,1 @@
+"""Drive: take an experiment from nothing to a report, recording each execution as it ends."""

@@ -1,0 +1,65 @@
+"""Chooses a run's folder, and refuses to mix results that cannot be compared."""
+
+import importlib.metadata
+import itertools
+from datetime import datetime
+from pathlib import Path
+
+from hivebench.errors import InputError
+from hivebench.experiment.model import Experiment
+from hivebench.paths import file_name
+from hivebench.results.folder import RunFolder
+from hivebench.results.records import Header, Shape
+from hivebench.results.run import Run, differences
+
+RESULTS = Path("results")
+
+
+def open_folder(experiment: Experiment, shape: Shape, out: Path | None) -> RunFolder:
+    folder = RunFolder(out) if out else _unfinished(experiment, shape) or _new(experiment)
+    run = folder.read() if folder.exists() else None
+    if run and (conflicts := _conflicts(run, experiment, shape)):
+        raise InputError(
+            f"{folder.path} holds results that this run cannot add to. Choose another --out.\n" + "\n".join(conflicts)
+        )
+    if not run and folder.path.is_dir() and any(path != folder.record for path in folder.path.iterdir()):
+        raise InputError(f"{folder.path} holds other files, which a report could overwrite. Choose another --out.")
+    try:
+        folder.drop_torn_line()
+        if run is None or run.experiment != experiment:
+            folder.append(Header(hivebench=importlib.metadata.version("hivebench"), experiment=experiment))
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder.path}: {error.strerror}") from None
+    return folder
+
+
+def _conflicts(run: Run, experiment: Experiment, shape: Shape) -> list[str]:
+    """More rounds, queries or engines extend a run. Any other change makes a different experiment."""
+    growing = {"rounds", "queries", "engines", "timeout"}
+    before, after = run.experiment.model_dump(exclude=growing), experiment.model_dump(exclude=growing)
+    if run.starts:
+        before["cluster"], after["cluster"] = run.starts[-1].shape.model_dump(), shape.model_dump()
+    conflicts = [f"  {key} was {old} and is now {new}" for key, (old, new) in differences(before, after).items()]
+    if experiment.rounds < run.experiment.rounds:
+        conflicts.append(f"  rounds was {run.experiment.rounds} and is now {experiment.rounds}")
+    for factor in ("queries", "engines"):
+        if dropped := [level for level in getattr(run.experiment, factor) if level not in getattr(experiment, factor)]:
+            conflicts.append(f"  {factor} no longer has {', '.join(dropped)}")
+    return conflicts
+
+
+def _unfinished(experiment: Experiment, shape: Shape) -> RunFolder | None:
+    for path in sorted(RESULTS.glob(f"{file_name(experiment.name)}-*"), reverse=True):
+        try:
+            run = RunFolder(path).read()
+        except InputError:
+            continue
+        if run.experiment == experiment and not run.finished and not _conflicts(run, experiment, shape):
+            return RunFolder(path)
+    return None
+
+
+def _new(experiment: Experiment) -> RunFolder:
+    name = f"{file_name(experiment.name)}-{datetime.now():%Y%m%d-%H%M%S}"
+    paths = (RESULTS / (f"{name}-{number}" if number > 1 else name) for number in itertools.count(1))
+    return RunFolder(next(path for path in paths if not path.exists()))
