@@ -15,8 +15,10 @@
 
   <property><name>mapreduce.map.memory.mb</name><value>${env.HIVEBENCH_TASK_MB}</value></property>
   <property><name>mapreduce.reduce.memory.mb</name><value>${env.HIVEBENCH_TASK_MB}</value></property>
-  <property><name>mapreduce.map.java.opts</name><value>-Xmx${env.HIVEBENCH_TASK_HEAP_MB}m ${env.HIVEBENCH_MAPREDUCE_FLAGS}</value></property>
-  <property><name>mapreduce.reduce.java.opts</name><value>-Xmx${env.HIVEBENCH_TASK_HEAP_MB}m ${env.HIVEBENCH_MAPREDUCE_FLAGS}</value></property>
+  <!-- The harness turns the optimising compiler back on here for tasks that live long enough to gain by it. -->
+  <property><name>mapreduce.hivebench.task-flags</name><value>-server</value></property>
+  <property><name>mapreduce.map.java.opts</name><value>-Xmx${env.HIVEBENCH_TASK_HEAP_MB}m ${env.HIVEBENCH_MAPREDUCE_FLAGS} ${mapreduce.hivebench.task-flags}</value></property>
+  <property><name>mapreduce.reduce.java.opts</name><value>-Xmx${env.HIVEBENCH_TASK_HEAP_MB}m ${env.HIVEBENCH_MAPREDUCE_FLAGS} ${mapreduce.hivebench.task-flags}</value></property>
   <property><name>yarn.app.mapreduce.am.resource.mb</name><value>${env.HIVEBENCH_MASTER_MB}</value></property>
   <property><name>yarn.app.mapreduce.am.command-opts</name><value>-Xmx${env.HIVEBENCH_MASTER_HEAP_MB}m ${env.HIVEBENCH_MAPREDUCE_FLAGS}</value></property>
 

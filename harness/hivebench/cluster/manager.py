@@ -109,8 +109,10 @@ def kept_cluster() -> Cluster | None:
 
 
 def remove(home: Path) -> None:
-    if backend := _backend_at(home):
-        backend.stop()
+    # A killed run's reaper may be removing the same folder.
+    with contextlib.suppress(FileNotFoundError):
+        if backend := _backend_at(home):
+            backend.stop()
     shutil.rmtree(home, ignore_errors=True)
 
 

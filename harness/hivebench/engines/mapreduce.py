@@ -4,12 +4,14 @@ import json
 import re
 from typing import Any
 
-from hivebench.engines.engine import Cost, Engine, History
+from hivebench.engines.engine import Cost, Engine, History, Splits
 from hivebench.errors import ClusterError
+from hivebench.experiment.model import Settings
 from hivebench.results.records import Job, Task
 
 _LOCALITY = {"NODE_LOCAL": "node", "RACK_LOCAL": "rack", "OFF_SWITCH": "any"}
 _OUTCOME = {"FINISHED": "succeeded", "FAILED": "failed", "KILLED": "killed"}
+_LARGE_BLOCK = 16_000_000
 
 
 class MapReduce(Engine):
@@ -18,6 +20,13 @@ class MapReduce(Engine):
     keeps_containers = False
     polling_seconds = {"default": 0.1, "stock": 1.0}
     cost = Cost(warm_up=8, per_table=5, per_megabyte=0.03, stock_factor=3.5)
+
+    @staticmethod
+    def split_settings(splits: Splits) -> Settings:
+        """The default profile stops at the quick compiler, which a task with much to read would pay for."""
+        long_lived = splits.block_size >= _LARGE_BLOCK
+        flags = {"mapreduce.hivebench.task-flags": "-XX:TieredStopAtLevel=4"} if long_lived else {}
+        return Engine.split_settings(splits) | flags
 
     def history(self, log: str) -> History | None:
         wanted = set(re.findall(r"Starting Job = (job_\w+)", log))

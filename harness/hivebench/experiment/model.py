@@ -57,7 +57,7 @@ def _bytes_per_second(value: Any) -> Any:
 
 
 def _name(value: str) -> str:
-    if not value.strip() or not value.isprintable() or len(value.encode()) > 80:
+    if not value.strip() or re.search(r"[\x00-\x1f\x7f-\x9f]", value) or len(value.encode()) > 80:
         raise ValueError("a name is one line of 1 to 80 bytes")
     return value
 

@@ -55,7 +55,8 @@ def _parse(path: Path) -> tuple[yaml.Node, dict[str, Any]]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is larger than {MAX_BYTES:,} bytes, the limit for an experiment file")
-        loader = _Loader(path.read_bytes())
+        # Text pasted from a web page has no-break spaces, which YAML takes for letters.
+        loader = _Loader(path.read_bytes().replace("\N{NO-BREAK SPACE}".encode(), b" "))
         root = loader.get_single_node()
         if not isinstance(root, yaml.MappingNode):
             raise InputError(f"{path}: an experiment is a set of `key: value` lines, such as `queries: [1, 6]`")
@@ -110,6 +111,8 @@ def _reason(problem: ErrorDetails) -> str:
             return "this key belongs in another section"
         nearest = difflib.get_close_matches(key.lower(), known, n=1)
         return "unknown key" + (f"; did you mean {nearest[0]!r}?" if nearest else "")
+    if problem["input"] is None:
+        return "has no value: give it one, or remove the line"
     if problem["type"] == "value_error":
         return str(problem["ctx"]["error"])
     expected = (

@@ -88,7 +88,9 @@ def _legend(axes: Axes, handles: list[Any], names: list[str]) -> None:
 
 def _times(analysis: Analysis) -> Figure:
     experiment, timings, layouts = analysis.experiment, analysis.timings, analysis.layouts[:_MOST]
-    heading = "Median time per query" + (", with the range of the rounds" if experiment.rounds > 1 else "")
+    heading = "Median time per query, each engine on its own scale" + (
+        "; lines span the rounds" if experiment.rounds > 1 else ""
+    )
     figure, panels = _panels(analysis, heading, len(experiment.engines), 1.4)
     width = 0.8 / len(layouts)
     for axes, engine in zip(panels, experiment.engines, strict=True):

@@ -52,15 +52,14 @@ class RunFolder:
     def keep_answer(
         self, execution: Execution, baseline: bool, columns: Sequence[str], rows: Iterable[Sequence[str | None]]
     ) -> None:
-        """Keeps the baseline variant's first answer, and every answer that was wrong."""
+        """Keeps the baseline variant's latest answer, and every answer that was wrong."""
         names = [execution.query] if baseline else []
         names += [f"{execution.query}.{execution.id}"] if execution.status == "wrong" else []
         table = [columns, *rows]
         for name in names:
             path = self._place("answers", execution.dataset, execution.engine, f"{name}.csv")
-            if execution.round == 1 or name != execution.query or not path.exists():
-                with path.open("w", newline="", encoding="utf-8") as file:
-                    csv.writer(file, lineterminator="\n").writerows(table)
+            with path.open("w", newline="", encoding="utf-8") as file:
+                csv.writer(file, lineterminator="\n").writerows(table)
 
     def _place(self, *names: str) -> Path:
         path = self.path.joinpath(*map(file_name, names))

@@ -4,12 +4,13 @@ import importlib.metadata
 import itertools
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from hivebench.errors import InputError
 from hivebench.experiment.model import Experiment
 from hivebench.paths import file_name
 from hivebench.results.folder import RunFolder
-from hivebench.results.records import Header, Shape
+from hivebench.results.records import Header, Shape, Start
 from hivebench.results.run import Run, differences
 
 RESULTS = Path("results")
@@ -18,10 +19,8 @@ RESULTS = Path("results")
 def open_folder(experiment: Experiment, shape: Shape, out: Path | None) -> RunFolder:
     folder = RunFolder(out) if out else _unfinished(experiment, shape) or _new(experiment)
     run = folder.read() if folder.exists() else None
-    if run and (conflicts := _conflicts(run, experiment, shape)):
-        raise InputError(
-            f"{folder.path} holds results that this run cannot add to. Choose another --out.\n" + "\n".join(conflicts)
-        )
+    if run:
+        _refuse(folder, _conflicts(run, experiment, shape))
     if not run and folder.path.is_dir() and any(path != folder.record for path in folder.path.iterdir()):
         raise InputError(f"{folder.path} holds other files, which a report could overwrite. Choose another --out.")
     try:
@@ -33,18 +32,35 @@ def open_folder(experiment: Experiment, shape: Shape, out: Path | None) -> RunFo
     return folder
 
 
+def require_same_platform(folder: RunFolder, start: Start) -> None:
+    """Known only once the cluster is up."""
+    platform: Any = {"machine": {"processor", "cores"}, "versions": True}
+    for earlier in folder.read().starts[:1]:
+        _refuse(folder, _changes(earlier.model_dump(include=platform), start.model_dump(include=platform)))
+
+
+def _refuse(folder: RunFolder, conflicts: list[str]) -> None:
+    if conflicts:
+        heading = f"{folder.path} holds results that this run cannot add to. Choose another --out."
+        raise InputError("\n  ".join([heading, *conflicts]))
+
+
+def _changes(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+    return [f"{key} was {old} and is now {new}" for key, (old, new) in differences(before, after).items()]
+
+
 def _conflicts(run: Run, experiment: Experiment, shape: Shape) -> list[str]:
     """More rounds, queries or engines extend a run. Any other change makes a different experiment."""
     growing = {"rounds", "queries", "engines", "timeout"}
     before, after = run.experiment.model_dump(exclude=growing), experiment.model_dump(exclude=growing)
     if run.starts:
         before["cluster"], after["cluster"] = run.starts[-1].shape.model_dump(), shape.model_dump()
-    conflicts = [f"  {key} was {old} and is now {new}" for key, (old, new) in differences(before, after).items()]
+    conflicts = _changes(before, after)
     if experiment.rounds < run.experiment.rounds:
-        conflicts.append(f"  rounds was {run.experiment.rounds} and is now {experiment.rounds}")
+        conflicts.append(f"rounds was {run.experiment.rounds} and is now {experiment.rounds}")
     for factor in ("queries", "engines"):
         if dropped := [level for level in getattr(run.experiment, factor) if level not in getattr(experiment, factor)]:
-            conflicts.append(f"  {factor} no longer has {', '.join(dropped)}")
+            conflicts.append(f"{factor} no longer has {', '.join(dropped)}")
     return conflicts
 
 

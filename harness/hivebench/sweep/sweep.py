@@ -16,7 +16,7 @@ from hivebench.experiment.plan import Trial, plan
 from hivebench.results.folder import RunFolder
 from hivebench.results.records import Execution, Start
 from hivebench.sweep.estimate import Forecast, duration
-from hivebench.sweep.resume import open_folder
+from hivebench.sweep.resume import open_folder, require_same_platform
 from hivebench.sweep.runner import Runner
 
 log = logging.getLogger(__name__)
@@ -42,14 +42,10 @@ def sweep(experiment: Experiment, backend: str | None = None, out: Path | None =
 
 def _record_start(cluster: Cluster, folder: RunFolder) -> None:
     tools = {"tpchgen-cli": tpch.generator_version(), "DuckDB": importlib.metadata.version("duckdb")}
-    folder.append(
-        Start(
-            shape=cluster.shape,
-            machine=cluster.backend.machine(),
-            versions=cluster.versions() | tools,
-            seconds=cluster.start_seconds,
-        )
-    )
+    machine, versions = cluster.backend.machine(), cluster.versions() | tools
+    start = Start(shape=cluster.shape, machine=machine, versions=versions, seconds=cluster.start_seconds)
+    require_same_platform(folder, start)
+    folder.append(start)
 
 
 def _run(experiment: Experiment, cluster: Cluster, folder: RunFolder, trials: list[Trial]) -> None:
