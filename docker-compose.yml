@@ -60,7 +60,8 @@ services:
     command: hiveserver2
     depends_on: [namenode, resourcemanager, historyserver]
     ports: ["127.0.0.1:${HIVEBENCH_HIVE_PORT-10000}:10000"]
-    healthcheck: {<<: *check, test: [CMD, bash, -c, "</dev/tcp/hiveserver2/10000"]}
+    # Is port 10000 (hex 2710) listening? Hive logs an error for each connection that says nothing.
+    healthcheck: {<<: *check, test: [CMD, grep, -qs, ":2710 [0:]* 0A", /proc/net/tcp, /proc/net/tcp6]}
 
   worker1: {<<: *worker, hostname: worker1}
   worker2: {<<: *worker, hostname: worker2}
