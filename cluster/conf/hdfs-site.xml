@@ -8,7 +8,7 @@
   <property><name>dfs.namenode.redundancy.considerLoad</name><value>false</value></property>
 
   <property><name>dfs.datanode.hostname</name><value>${env.HIVEBENCH_NODE}</value></property>
-  <property><name>dfs.datanode.plugins</name><value>hivebench.ServedBytes</value></property>
+  <property><name>dfs.datanode.plugins</name><value>hivebench.NodeTotals</value></property>
 
   <xi:include href="profile.xml"/>
 </configuration>

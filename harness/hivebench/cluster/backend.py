@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from pathlib import Path
+from typing import ClassVar
 
 from hivebench.results.records import Machine, Shape
 
@@ -15,6 +16,9 @@ def role(node: str) -> str:
 
 class Backend(ABC):
     """`home` is this cluster's own folder. Any process can rebuild a back end from it, to use or stop the nodes."""
+
+    # Whether the kernel counts each node's CPU and network use apart.
+    isolates_nodes: ClassVar[bool] = False
 
     def __init__(self, home: Path, shape: Shape) -> None:
         self.home = home
@@ -57,7 +61,3 @@ class Backend(ABC):
 
     @abstractmethod
     def log(self, node: str) -> str: ...
-
-    def usage(self, node: str) -> dict[str, float]:
-        """Running totals for those fields of NodeUse that only the back end can know."""
-        return {}

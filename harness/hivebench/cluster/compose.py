@@ -48,6 +48,8 @@ def _docker(*arguments: str, variables: dict[str, str] | None = None) -> str:
 
 
 class Compose(Backend):
+    isolates_nodes = True
+
     @staticmethod
     def machine() -> Machine:
         info = _engine().info()
@@ -79,18 +81,6 @@ class Compose(Backend):
     def log(self, node: str) -> str:
         container = self._containers.get(node)
         return container.logs().decode(errors="replace") if container else ""
-
-    def usage(self, node: str) -> dict[str, float]:
-        try:
-            stats = self._containers[node].stats(stream=False, one_shot=True)
-        except docker.errors.DockerException as error:
-            raise ClusterError(f"Docker gave no statistics for {node}: {error}") from error
-        networks = stats.get("networks", {}).values()
-        return {
-            "cpu_seconds": stats["cpu_stats"]["cpu_usage"]["total_usage"] / 1e9,
-            "bytes_received": sum(network["rx_bytes"] for network in networks),
-            "bytes_sent": sum(network["tx_bytes"] for network in networks),
-        }
 
     @property
     def _project(self) -> str:

@@ -78,11 +78,6 @@ class Hdfs:
     def live_workers(self) -> int:
         return int(self._web.bean("namenode", "Hadoop:service=NameNode,name=FSNamesystemState")["NumLiveDataNodes"])
 
-    def served(self, worker: str) -> dict[str, float]:
-        """The bytes that a DataNode has sent to readers since it started."""
-        bean = self._web.bean(worker, "Hadoop:service=DataNode,name=ServedBytes")
-        return {"bytes_served": bean["Total"], "remote_bytes_served": bean["Remote"]}
-
 
 @dataclass(frozen=True)
 class Allocation:

@@ -52,7 +52,7 @@ class Cluster:
 
     def totals(self) -> dict[str, dict[str, float]]:
         """Each worker's running totals, named as in NodeUse."""
-        return {worker: self.hdfs.served(worker) | self.backend.usage(worker) for worker in self.workers}
+        return {worker: self._totals(worker) for worker in self.workers}
 
     def clear(self) -> None:
         """Returns once no container is left."""
@@ -74,6 +74,14 @@ class Cluster:
             state = "stopped" if node in stopped else "running  {}://{}:{}".format(scheme, *self.backend.address(node))
             lines.append(f"  {node:<16} {state}")
         return "\n".join(lines)
+
+    def _totals(self, worker: str) -> dict[str, float]:
+        bean = self._web.bean(worker, "Hadoop:service=DataNode,name=NodeTotals")
+        totals = {"bytes_served": bean["BytesServed"], "remote_bytes_served": bean["RemoteBytesServed"]}
+        if self.backend.isolates_nodes:
+            cpu = bean["CpuMicroseconds"] and bean["CpuMicroseconds"] / 1e6
+            totals |= {"cpu_seconds": cpu, "bytes_received": bean["BytesReceived"], "bytes_sent": bean["BytesSent"]}
+        return {name: total for name, total in totals.items() if total is not None}
 
     def _missing(self) -> str | None:
         self.require_nodes()
