@@ -1,4 +1,5 @@
 # Which engine suits each TPC-H query, and what does uneven block placement cost it?
+# About 40 minutes a round on two cores.
 name: sweep
 scale: 0.1
 engines: [mr, tez, spark]

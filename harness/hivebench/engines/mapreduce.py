@@ -19,7 +19,7 @@ class MapReduce(Engine):
     title = "MapReduce"
     keeps_containers = False
     polling_seconds = {"default": 0.1, "stock": 1.0}
-    cost = Cost(warm_up=8, per_table=5, per_megabyte=0.03, stock_factor=3.5)
+    cost = Cost(warm_up=25, per_table=5.5, per_megabyte=0.022, stock_factor=3.5)
 
     @staticmethod
     def split_settings(splits: Splits) -> Settings:

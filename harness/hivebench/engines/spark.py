@@ -18,7 +18,7 @@ class Spark(Engine):
     title = "Spark"
     session_keys = ("spark.", "yarn.", "hive.spark.client.", "mapreduce.job.queuename")
     polling_seconds = {"default": 0.1, "stock": 1.0}
-    cost = Cost(warm_up=35, per_table=0.6, per_megabyte=0.02, stock_factor=1.3)
+    cost = Cost(warm_up=40, per_table=0.9, per_megabyte=0.018, stock_factor=1.3)
 
     def __init__(self, hdfs: Hdfs) -> None:
         super().__init__(hdfs)
@@ -94,14 +94,14 @@ def _job(start: Any, end: int, events: dict[str, list[Any]]) -> Job:
 
 def _task(stage: Any, event: Any) -> Task:
     info = event["Task Info"]
-    kind = "reduce" if stage["Parent IDs"] else "map"
+    vertex = _vertex(stage, info["Index"])
     outcome = "killed" if info["Killed"] else "failed" if info["Failed"] else "succeeded"
     work = _work(event["Task Metrics"]) if outcome == "succeeded" else {}
     return Task.model_validate(
         {
             "id": f"{stage['Stage ID']}_{info['Index']}_{info['Attempt']}",
-            "stage": stage["Stage Name"],
-            "kind": kind,
+            "stage": vertex,
+            "kind": "map" if vertex.startswith("Map") else "reduce",
             "node": info["Host"],
             "start": info["Launch Time"] / 1000,
             "end": info["Finish Time"] / 1000,
@@ -111,6 +111,19 @@ def _task(stage: Any, event: Any) -> Task:
         }
         | work
     )
+
+
+def _vertex(stage: Any, partition: int) -> str:
+    """The part of Hive's plan that a task ran. Spark puts all the inputs of a join into one stage, as a union."""
+    datasets = {rdd["RDD ID"]: rdd for rdd in stage["RDD Info"]}
+    rdd = datasets[max(datasets)]
+    while rdd["Name"].startswith("UnionRDD"):
+        for parent in rdd["Parent IDs"]:
+            rdd = datasets[parent]
+            if partition < rdd["Number of Partitions"]:
+                break
+            partition -= rdd["Number of Partitions"]
+    return str(rdd["Callsite"])
 
 
 def _work(metrics: Any) -> dict[str, float]:

@@ -21,7 +21,7 @@ class Tez(Engine):
         "hive.tez.java.",
     )
     polling_seconds = {"default": 0.1, "stock": 0.25}
-    cost = Cost(warm_up=25, per_table=0.6, per_megabyte=0.02, stock_factor=1.2)
+    cost = Cost(warm_up=30, per_table=0.45, per_megabyte=0.018, stock_factor=1.2)
 
     @staticmethod
     def split_settings(splits: Splits) -> Settings:

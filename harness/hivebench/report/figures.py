@@ -161,7 +161,7 @@ def _changes(analysis: Analysis) -> Figure:
         for position, each in enumerate(effects):
             number = list(analysis.experiment.engines).index(each.new.engine)  # type: ignore[arg-type]
             ratios: dict[str, Ratio] = each.queries | {"all": each.suite}
-            places = [columns.index(query) + (position - (len(effects) - 1) / 2) * 0.22 for query in ratios]
+            places = [columns.index(query) + (position - (len(effects) - 1) / 2) * 0.26 for query in ratios]
             lows, highs = ([getattr(ratio, end) or ratio.value for ratio in ratios.values()] for end in ("low", "high"))
             fills = [colour(number) if ratio.real or ratio.p is None else "white" for ratio in ratios.values()]
             style: Any = {"s": 16, "marker": _MARKERS[number], "edgecolors": colour(number), "zorder": 3}
@@ -170,7 +170,8 @@ def _changes(analysis: Analysis) -> Figure:
             marks.append(axes.scatter([], [], facecolors=colour(number), **style))
             extremes += lows + highs
         axes.axhline(1, color="black", linewidth=0.7)
-        axes.axvspan(len(columns) - 1.5, len(columns) - 0.5, color="#f0f0f0", zorder=0)
+        for band in range(len(columns) - 1, -1, -2):
+            axes.axvspan(band - 0.5, band + 0.5, color="#f3f3f3", linewidth=0, zorder=0)
         axes.set(title=name, yscale="log", ylabel="above 1 is slower", xlim=(-0.5, len(columns) - 0.5))
         axes.set_ylim(min(extremes) / 1.1, max(extremes) * 1.1)
         axes.yaxis.set_major_locator(FixedLocator(ratio_ticks(*axes.get_ylim())))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from hivebench.report.effects import Timings
-from hivebench.report.words import size
+from hivebench.report.words import listed, size
 from hivebench.results.measures import measures
 from hivebench.results.records import Cell, Execution, Task
 from hivebench.results.run import Run
@@ -89,6 +89,12 @@ def straggler(execution: Execution, run: Run) -> str | None:
         if len(tasks) >= 3 and slowest.seconds >= 2 * usual and lost >= max(1, 0.2 * execution.seconds):
             return f"A task of {stage} on {slowest.node} took {slowest.seconds:.1f} s; the median is {usual:.1f} s."
     return None
+
+
+@_rule("Lost attempts", "An engine short of slots kills tasks, and their warm JVMs with them: add slots.")
+def lost_attempts(execution: Execution, run: Run) -> str | None:
+    lost = [f"{task.stage} on {task.node} ({task.outcome})" for task in execution.tasks if task.outcome != "succeeded"]
+    return f"Work was done again after attempts of {listed(lost, most=3)}." if lost else None
 
 
 @_rule("Spills", "Give tasks a larger sort buffer (mapreduce.task.io.sort.mb), or use more tasks.")

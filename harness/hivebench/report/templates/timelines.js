@@ -8,7 +8,12 @@ function setUpTimelines(data) {
     chosen.sort((a, b) => data.levels.dataset.indexOf(a.dataset) - data.levels.dataset.indexOf(b.dataset));
     const tasks = chosen.flatMap((detail) => detail.tasks);
     const stages = [...groups(tasks, (task) => task.stage).keys()];
-    const colourOf = (stage) => data.colours[stages.indexOf(stage) % data.colours.length];
+    // Once the palette is used up, it comes round again darker.
+    const colourOf = (stage) => {
+      const number = stages.indexOf(stage);
+      const darker = 45 * (Math.floor(number / data.colours.length) % 2);
+      return `color-mix(in srgb, ${data.colours[number % data.colours.length]}, black ${darker}%)`;
+    };
     const span = Math.max(...chosen.map((detail) => detail.seconds));
     panels.replaceChildren(...chosen.map((detail) => panel(detail, span, colourOf, detail.dataset === dataset)));
     if (!chosen.length) panels.append(html("p", { class: "quiet" }, "This has not run yet."));
