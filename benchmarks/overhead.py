@@ -1,0 +1,47 @@
+"""The time that the harness itself takes in a sweep."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from figure import Figure
+
+from hivebench.cluster import manager
+from hivebench.data import loader
+from hivebench.data.reference import references
+from hivebench.experiment.reader import read_experiment
+from hivebench.experiment.workload import Workload
+from hivebench.results.folder import RunFolder
+
+EXPERIMENT = str(Path(__file__).with_name("repeated.yaml"))
+
+
+def overhead_figures() -> Iterator[Figure]:
+    """The command line, on a cluster that holds the data and with the answers cached, as a first run leaves them."""
+    experiment, workload = read_experiment(EXPERIMENT), Workload.named("tpch")
+    cluster = manager.up(manager.shape_for(experiment.cluster, "local"), prove=lambda cluster: None)
+    try:
+        layouts = [loader.Layout(cluster, experiment, name) for name in experiment.datasets]
+        loader.load(cluster, layouts)
+        references(
+            workload, layouts[0].sources, {query: workload.sql(query, experiment.scale) for query in experiment.queries}
+        )
+        out = Path(f"results/perf-{datetime.now():%Y%m%d-%H%M%S}")
+        start = time.time()
+        subprocess.run([sys.executable, "-m", "hivebench", "run", EXPERIMENT, "--out", out], check=True)
+        wall = time.time() - start
+    finally:
+        manager.down()
+
+    run = RunFolder(out).read()
+    first = run.warmups[0].at.timestamp() - start
+    yield Figure("second run, until its first query", f"{first:.1f} s", "from starting the command", "under 5 s")
+    in_hive = sum(each.seconds for kind in (run.warmups, run.plans.values(), run.executions) for each in kind)
+    in_yarn = sum(execution.settle_seconds for execution in run.executions)
+    own = wall - first - in_hive - in_yarn
+    basis = f"{own:.1f} s of {wall:.0f} s, for {len(run.executions)} executions and 3 reports; "
+    basis += f"another {in_yarn:.1f} s waited for YARN"
+    yield Figure("checking, scraping, storing and drawing", f"{own / wall:.1%}", basis, "under 3%")

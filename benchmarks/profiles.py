@@ -1,0 +1,66 @@
+"""Query times under one profile, and the figures that compare the two."""
+
+import logging
+from collections.abc import Iterator
+from statistics import geometric_mean, median
+
+from figure import Figure
+
+from hivebench.cluster.running import Cluster
+from hivebench.data import loader
+from hivebench.engines import ENGINES
+from hivebench.engines.session import Session, Target
+from hivebench.experiment.model import EngineName, Experiment
+from hivebench.experiment.workload import Workload
+
+log = logging.getLogger("hivebench.perf")
+
+TPCH = Workload.named("tpch")
+SMALL, LARGE = ["q6", "q12", "q14"], ["q6", "q14"]
+# What is timed, in order, on each engine at each scale.
+RUNS: dict[EngineName, dict[float, list[str]]] = {
+    "mr": {0.1: SMALL},
+    "tez": {0.1: SMALL * 3, 1.0: LARGE * 2},
+    "spark": {0.1: SMALL * 3, 1.0: LARGE * 2},
+}
+
+Medians = dict[tuple[EngineName, float], dict[str, float]]
+
+
+def targets(cluster: Cluster) -> dict[float, Target]:
+    layouts = {scale: loader.Layout(cluster, Experiment(name="perf", scale=scale), "uniform") for scale in (0.1, 1.0)}
+    loader.load(cluster, list(layouts.values()))
+    return {scale: layout.target for scale, layout in layouts.items()}
+
+
+def time_queries(cluster: Cluster) -> Medians:
+    loaded, medians = targets(cluster), Medians()
+    for engine, by_scale in RUNS.items():
+        with Session(cluster, engine, {}) as session:
+            session.warm_up(TPCH.warmup if session.engine.keeps_containers else TPCH.sql("q6", 0.1), loaded[0.1])
+            for scale, queries in by_scale.items():
+                times: dict[str, list[float]] = {}
+                for query in queries:
+                    times.setdefault(query, []).append(_seconds(session, TPCH.sql(query, scale), loaded[scale]))
+                medians[engine, scale] = {query: median(seconds) for query, seconds in times.items()}
+                log.info("%s, %s, scale %g: %s", cluster.shape.profile, engine, scale, times)
+    return medians
+
+
+def profile_figures(default: Medians, stock: Medians) -> Iterator[Figure]:
+    for (engine, scale), ours in default.items():
+        theirs = stock[engine, scale]
+        ratio = geometric_mean(ours[query] / theirs[query] for query in ours)
+        name = f"{ENGINES[engine].title} at scale {scale:g}"
+        basis = "; ".join(f"{query} {ours[query]:.1f} s, stock {theirs[query]:.1f} s" for query in ours)
+        if ENGINES[engine].keeps_containers:
+            yield Figure(f"{name}, default over stock", f"{ratio:.2f}×", basis, "at most 1.0×")
+        else:
+            yield Figure(f"{name}, stock over default", f"{1 / ratio:.2f}×", basis, "at least 3×")
+
+
+def _seconds(session: Session, sql: str, target: Target) -> float:
+    statement = session.measure(sql, target, session.settings_for(target, {}), timeout=3600).statement
+    if statement.error:
+        raise SystemExit(statement.error)
+    return statement.seconds
