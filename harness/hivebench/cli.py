@@ -58,10 +58,11 @@ def run(
     experiment = read_experiment(file, {"engines": engines, "queries": queries, "rounds": rounds})
     folder = sweep(experiment, backend and backend.value, out)
 
+    from hivebench.report.analysis import Analysis
     from hivebench.report.terminal import print_summary
 
     results = folder.read()
-    print_summary(results, folder.path)
+    print_summary(Analysis(results), folder.path)
     raise typer.Exit(1 if results.problems else 0)
 
 
@@ -102,8 +103,7 @@ def report(folder: Folder) -> None:
     from hivebench.report.build import write_report
     from hivebench.report.terminal import print_summary
 
-    write_report(results, folder)
-    print_summary(results, folder)
+    print_summary(write_report(results, folder), folder)
     raise typer.Exit(1 if results.problems else 0)
 
 

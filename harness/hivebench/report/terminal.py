@@ -10,7 +10,6 @@ from hivebench.report.analysis import Analysis
 from hivebench.report.compare import Comparison
 from hivebench.report.words import title, verdict
 from hivebench.results.records import Cell
-from hivebench.results.run import Run
 
 
 def _console() -> Console:
@@ -18,8 +17,8 @@ def _console() -> Console:
     return Console(markup=False, emoji=False, highlight=False)
 
 
-def print_summary(run: Run, folder: Path) -> None:
-    analysis, console = Analysis(run), _console()
+def print_summary(analysis: Analysis, folder: Path) -> None:
+    run, console = analysis.run, _console()
     table = Table("query", "", box=box.SIMPLE_HEAD, title="Median seconds", title_justify="left")
     for engine in run.experiment.engines:
         table.add_column(title(engine), justify="right")

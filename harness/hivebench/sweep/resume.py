@@ -19,9 +19,13 @@ RESULTS = Path("results")
 def open_folder(experiment: Experiment, shape: Shape, out: Path | None) -> RunFolder:
     folder = RunFolder(out) if out else _unfinished(experiment, shape) or _new(experiment)
     run = folder.read() if folder.exists() else None
-    if run:
+    if run and run.executions:
         _refuse(folder, _conflicts(run, experiment, shape))
-    if not run and folder.path.is_dir() and any(path != folder.record for path in folder.path.iterdir()):
+    elif run:
+        # Nothing was measured, so a corrected experiment can start afresh.
+        folder.record.unlink()
+        run = None
+    elif folder.path.is_dir() and any(path != folder.record for path in folder.path.iterdir()):
         raise InputError(f"{folder.path} holds other files, which a report could overwrite. Choose another --out.")
     try:
         folder.drop_torn_line()
