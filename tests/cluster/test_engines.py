@@ -1,0 +1,208 @@
+"""All three engines on one kept cluster, on the back end named by HIVEBENCH_TEST_BACKEND."""
+
+import contextlib
+import csv
+import ipaddress
+import json
+import re
+import subprocess
+import threading
+
+import httpx
+import psutil
+import pytest
+from conftest import experiment_file, hivebench
+from real import BACKEND, cluster_processes
+
+from hivebench import load
+from hivebench.cluster import manager
+from hivebench.data.loader import Layout
+from hivebench.errors import ClusterError
+from hivebench.experiment.reader import read_experiment
+from hivebench.report.analysis import Analysis
+from hivebench.results.folder import RunFolder
+
+pytestmark = pytest.mark.cluster
+
+DISK = 10_000_000
+CLUSTER = "cluster: {workers: 3, slots: 1, disk: 10 MB/s}\nrounds: 1\n"
+SKEW = CLUSTER + "queries: 6\ndatasets: {uniform: {}, skewed: {placement: {zipf: 2}}}\n"
+ENGINES = ["mr", "tez", "spark"]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("cluster")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def kept(folder):
+    if manager.kept_cluster():
+        pytest.fail("These tests would stop the cluster that is up: run `hivebench cluster down` first")
+    up = hivebench("cluster", "up", experiment_file(folder, SKEW), "--backend", BACKEND)
+    assert up.returncode == 0, up.stderr
+    yield up
+    hivebench("cluster", "down")
+
+
+@pytest.fixture(scope="module")
+def listeners():
+    return set()
+
+
+@pytest.fixture(scope="module")
+def skew(folder, listeners):
+    """Runs Q6 everywhere, noting all the while what the cluster's processes listen on."""
+    finished = threading.Event()
+
+    def watch():
+        while BACKEND == "local" and not finished.wait(0.5):
+            ours = {process.pid: process for process in cluster_processes()}
+            for socket in psutil.net_connections("inet"):
+                if socket.pid in ours and not socket.raddr and socket.laddr:
+                    with contextlib.suppress(psutil.Error):
+                        listeners.add((socket.laddr.ip, " ".join(ours[socket.pid].cmdline())))
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    done = hivebench("run", experiment_file(folder, SKEW), "--out", folder / "skew")
+    finished.set()
+    watcher.join()
+    assert done.returncode == 0, done.stderr
+    assert "Using the cluster from `hivebench cluster up`" in done.stderr
+    assert done.stdout.rstrip().endswith("report.html")
+    return folder / "skew"
+
+
+@pytest.fixture(scope="module")
+def runs(skew):
+    return load(skew).runs.set_index(["engine", "dataset"])
+
+
+def test_up_means_that_each_engine_ran_a_job_on_yarn(kept):
+    address = re.search(r"resourcemanager\s+running\s+(\S+)", kept.stdout)[1]
+    applications = httpx.get(f"{address}/ws/v1/cluster/apps", trust_env=False).json()["apps"]["app"]
+    assert {each["applicationType"] for each in applications} == {"MAPREDUCE", "TEZ", "SPARK"}
+
+
+def test_status_gives_the_addresses_of_working_web_pages():
+    status = hivebench("cluster", "status")
+    assert status.returncode == 0
+    for node, page in (
+        ("namenode", "/dfshealth.html"),
+        ("resourcemanager", "/cluster"),
+        ("historyserver", "/jobhistory"),
+    ):
+        address = re.search(rf"{node}\s+running\s+(\S+)", status.stdout)[1]
+        assert "<html" in httpx.get(address + page, trust_env=False).raise_for_status().text
+
+
+def test_logs_are_shown_by_node():
+    assert "NameNode RPC up" in hivebench("cluster", "logs", "namenode").stdout
+    assert "==> worker3" in hivebench("cluster", "logs").stdout
+    assert hivebench("cluster", "logs", "worker9").returncode == 2
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_the_answer_is_right_and_kept(skew, runs, engine):
+    assert list(runs.loc[engine, "status"]) == ["ok", "ok"]
+    with (skew / "answers/skewed" / engine / "q6.csv").open() as file:
+        assert list(csv.reader(file)) == [["revenue"], ["11803420.2534"]]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_q6_reads_lineitem_once(skew, runs, engine):
+    lineitem = RunFolder(skew).read().datasets["uniform"].tables["lineitem"]
+    tasks = load(skew).tasks.query("engine == @engine and kind == 'map' and outcome == 'succeeded'")
+    for dataset in ("uniform", "skewed"):
+        assert runs.loc[(engine, dataset), "hdfs_bytes_read"] == pytest.approx(lineitem.bytes, rel=0.05)
+        assert tasks.query("dataset == @dataset").records_in.sum() == lineitem.rows
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_every_counter_is_known(skew, runs, engine):
+    counters = runs.loc[engine, ["engine_seconds", "shuffle_bytes", "cpu_seconds", "tasks"]]
+    assert (counters > 0).all(axis=None, skipna=False)
+    assert (runs.loc[engine, "engine_seconds"] < runs.loc[engine, "seconds"]).all()
+    assert all(len(list((skew / "history" / execution).iterdir())) == 2 for execution in runs.loc[engine, "id"])
+
+
+def test_node_cpu_and_network_are_known_on_docker_alone(skew):
+    use = load(skew).nodes[["cpu_seconds", "bytes_sent"]]
+    assert (use > 0).all(axis=None, skipna=False) if BACKEND == "docker" else use.isna().all(axis=None)
+
+
+def test_blocks_lie_as_asked(skew):
+    blocks = load(skew).blocks.query("table == 'lineitem'").groupby("dataset").blocks.apply(list)
+    assert blocks.to_dict() == {"uniform": [6, 6, 6], "skewed": [13, 3, 2]}
+
+
+def test_skew_changes_where_tasks_read_but_not_how_many_there_are(runs):
+    assert runs.loc[("tez", "skewed"), "remote_bytes_read"] > runs.loc[("tez", "uniform"), "remote_bytes_read"]
+    assert [runs.loc[engine, "map_tasks"].nunique() for engine in ENGINES] == [1, 1, 1]
+
+
+def test_no_node_serves_faster_than_its_disk_limit(skew):
+    for execution in RunFolder(skew).read().executions:
+        assert max(node.bytes_served for node in execution.nodes.values()) / execution.seconds < DISK
+
+
+def test_the_hot_node_is_named_under_skew_alone(skew):
+    found = [each for each in Analysis(RunFolder(skew).read()).findings if each.rule.name == "Hot node"]
+    assert [(each.cell.dataset, each.evidence.split()[0]) for each in found] == [("skewed", "worker1")] * 3
+
+
+def test_nothing_listens_where_another_machine_can_reach_it(skew, listeners):
+    if BACKEND == "docker":
+        names = subprocess.check_output(["docker", "ps", "--quiet", "--filter", "name=hivebench-"], text=True).split()
+        containers = json.loads(subprocess.check_output(["docker", "inspect", *names]))
+        published = [port for each in containers for port in each["NetworkSettings"]["Ports"].values() if port]
+        assert len(published) == 10
+        assert {binding["HostIp"] for port in published for binding in port} == {"127.0.0.1"}
+    else:
+        for program in ("HiveServer", "NodeManager", "MRAppMaster", "DAGAppMaster", "CoarseGrainedExecutorBackend"):
+            assert any(program in command for _, command in listeners)
+        assert [address for address, _ in listeners if not ipaddress.ip_address(address).is_loopback] == []
+
+
+def test_hives_own_default_makes_q9_wrong_and_a_failure_does_not_stop_the_sweep(folder):
+    variants = """variants:
+      default: {}
+      bucket: {hive.convert.join.bucket.mapjoin.tez: true}
+      strict: {hive.strict.checks.orderby.no.limit: true}
+    """
+    file = experiment_file(folder, CLUSTER + "engines: tez\nqueries: 9\n" + variants)
+    done = hivebench("run", file, "--out", folder / "q9")
+    assert done.returncode == 1, done.stderr
+    assert "Loading dataset" not in done.stderr
+    runs = load(folder / "q9").runs.set_index("variant")
+    assert runs.status.to_dict() == {"default": "ok", "bucket": "wrong", "strict": "failed"}
+    assert re.search(r"Row 1 is \(ALGERIA, 1998, .*\), expected \(ALGERIA, 1998, 2321785.3682\)", runs.error["bucket"])
+    assert "hive.strict.checks.orderby.no.limit" in runs.error["strict"]
+    assert (folder / f"q9/answers/uniform/tez/q9.{runs.id['bucket']}.csv").exists()
+    assert [cell.variant for cell in RunFolder(folder / "q9").read().right] == ["default"]
+
+
+def test_a_setting_that_hive_does_not_know_is_refused_before_anything_is_timed(folder):
+    file = experiment_file(folder, CLUSTER + "variants: {typo: {hive.auto.convert.joins: false}}")
+    done = hivebench("run", file, "--out", folder / "typo")
+    assert done.returncode == 2
+    assert "hive.auto.convert.joins" in done.stderr
+
+
+def test_a_block_on_the_wrong_node_fails_the_load(folder, skew):
+    cluster = manager.kept_cluster()
+    layout = Layout(cluster, read_experiment(str(experiment_file(folder, SKEW))), "skewed")
+    block_size = layout.read_back(0).block_size
+    path = f"/hivebench/{layout.target.database}/lineitem/part-00000.tbl"
+    cluster.hdfs.write(path, [cluster.hdfs.read(path)], "worker3", block_size)
+    with pytest.raises(ClusterError, match=r"part-00000.tbl is not placed as asked.*worker1.*worker3"):
+        layout.read_back(0)
+
+
+def test_down_leaves_nothing():
+    assert hivebench("cluster", "down").returncode == 0
+    assert hivebench("cluster", "status").returncode == 3
+    if BACKEND == "docker":
+        assert subprocess.check_output(["docker", "ps", "--all", "--quiet", "--filter", "name=hivebench-"]) == b""
+    assert cluster_processes() == []

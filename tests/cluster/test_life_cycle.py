@@ -1,0 +1,66 @@
+"""Runs that start their own cluster of local processes, and how they end."""
+
+import contextlib
+import socket
+import subprocess
+
+import pytest
+from conftest import COMMAND, experiment_file, hivebench
+from real import cluster_processes
+
+from hivebench.cluster.local import Local
+from hivebench.cluster.running import wait_for
+from hivebench.paths import cache
+from hivebench.results.folder import RunFolder
+from hivebench.results.records import Shape
+
+pytestmark = pytest.mark.cluster
+
+SMALL = "scale: 0.05\nengines: tez\nqueries: [6, 1, 14]\ncluster: {workers: 2}\nrounds: 1\n"
+
+
+@contextlib.contextmanager
+def running_until(line, *arguments, cwd):
+    with subprocess.Popen([*COMMAND, *map(str, arguments)], cwd=cwd, stderr=subprocess.PIPE, text=True) as process:
+        assert any(line in printed for printed in process.stderr), f"it ended without printing {line!r}"
+        yield process
+
+
+def test_a_killed_run_leaves_no_process_and_the_same_command_resumes_it(tmp_path, from_wheel):
+    command = ["run", experiment_file(tmp_path, SMALL), "--backend", "local"]
+    with running_until("[1/3]", *command, cwd=tmp_path) as process:
+        assert cluster_processes()
+        process.kill()
+    assert wait_for(lambda: not cluster_processes(), 30)
+    [folder] = (tmp_path / "results").iterdir()
+    [first] = RunFolder(folder).read().executions
+
+    resumed = hivebench(*command, cwd=tmp_path)
+    assert resumed.returncode == 0, resumed.stderr
+    run = RunFolder(folder).read()
+    assert [execution.query for execution in run.executions] == ["q6", "q1", "q14"]
+    assert run.executions[0] == first
+    assert len(run.starts) == 2
+    assert (folder / "report.html").exists()
+    assert cluster_processes() == []
+
+
+def test_a_second_run_is_refused_and_sigterm_stops_the_first(tmp_path):
+    command = ["run", experiment_file(tmp_path, SMALL), "--backend", "local"]
+    with running_until("Starting HDFS", *command, cwd=tmp_path) as process:
+        second = hivebench(*command, cwd=tmp_path)
+        assert (second.returncode, f"process {process.pid}" in second.stderr) == (3, True)
+        assert wait_for(cluster_processes, 10)
+        process.terminate()
+        assert process.wait() == 130
+    assert cluster_processes() == []
+
+
+def test_a_service_that_cannot_start_is_named_with_its_cause():
+    backend = Local(cache("clusters") / "kept", Shape(backend="local", workers=3, slots=1, profile="default"))
+    with socket.create_server(backend.address("namenode")):
+        failed = hivebench("cluster", "up", "--backend", "local")
+    assert failed.returncode == 3
+    assert "namenode stopped" in failed.stderr
+    assert "BindException" in failed.stderr
+    assert cluster_processes() == []

@@ -1,0 +1,152 @@
+import csv
+import shutil
+
+import pytest
+from conftest import RECORDED, hivebench, stored
+
+from hivebench import load
+from hivebench.errors import InputError
+from hivebench.results.folder import RunFolder
+from hivebench.results.measures import measures
+from hivebench.sweep import resume
+
+CONTRACT = (
+    "id cluster dataset engine variant streams stream query round status started_at seconds engine_seconds rows "
+    "hdfs_bytes_read remote_bytes_read shuffle_bytes cpu_seconds tasks"
+)
+
+
+@pytest.fixture
+def copy(tmp_path):
+    return RunFolder(shutil.copytree(RECORDED / "repeated", tmp_path / "results/repeated-1"))
+
+
+def reopen(folder, shape=None, **changes):
+    run = folder.read()
+    return resume.open_folder(run.experiment.model_copy(update=changes), shape or run.starts[0].shape, folder.path)
+
+
+def test_load_gives_frames_that_agree(repeated):
+    frames = load(RECORDED / "repeated")
+    assert len(frames.runs) == len(repeated.executions) == repeated.experiment.executions
+    assert frames.tasks.groupby("id").size().to_dict() == frames.runs.set_index("id").tasks.to_dict()
+    assert frames.nodes.bytes_served.sum() == frames.runs.hdfs_bytes_read.sum()
+    assert frames.blocks.query("dataset == 'twin' and table == 'lineitem'").bytes.sum() == 74_246_996
+
+
+def test_the_phases_of_an_execution_add_up_to_its_time(sample):
+    for figures in map(measures, sample.executions):
+        phases = sum(figures[f"{phase}_seconds"] for phase in ("compile", "wait", "run", "fetch"))
+        assert phases == pytest.approx(figures["seconds"], abs=0.01)
+        assert figures["run_seconds"] <= figures["engine_seconds"] + 0.05 < figures["seconds"] + 0.05
+
+
+def test_report_writes_the_contracts_columns_with_unknown_left_empty(tmp_path):
+    records = RunFolder(RECORDED / "repeated").records()
+    records[-1].jobs = None
+    folder = stored(tmp_path / "run", records).path
+    done = hivebench("report", folder)
+    assert done.returncode == 0
+    assert done.stdout.rstrip().endswith(str(folder / "report.html"))
+    with (folder / "runs.csv").open() as file:
+        *_, known, unknown = csv.DictReader(file)
+    assert set(CONTRACT.split()) <= set(known)
+    assert known["shuffle_bytes"].isdigit()
+    assert (unknown["shuffle_bytes"], unknown["tasks"], unknown["engine_seconds"]) == ("", "", "")
+    figures = {f"{name}.{kind}" for name in ("blocks", "changes", "engines", "times") for kind in ("png", "svg")}
+    assert {path.name for path in (folder / "figures").iterdir()} == figures
+
+
+def test_a_run_in_which_everything_failed_still_has_a_report(tmp_path):
+    records = RunFolder(RECORDED / "repeated").records()
+    for record in records:
+        if record.type == "execution":
+            record.status, record.error, record.jobs = "failed", "[bold]the cause", None
+    done = hivebench("report", stored(tmp_path / "run", records).path)
+    assert done.returncode == 1
+    assert "[bold]the cause" in done.stdout
+    assert "Of 36 executions, 36 failed" in (tmp_path / "run/report.html").read_text()
+
+
+def test_a_number_with_three_values_is_drawn_as_a_curve(tmp_path):
+    header, *records = RunFolder(RECORDED / "repeated").records()
+    header.experiment = header.experiment.model_copy(update={"variants": {f"{n}": {"a.b": f"{n}"} for n in (1, 2, 3)}})
+    plans = [record for record in records if record.type == "plan"]
+    for record in records:
+        if record.type == "execution":
+            record.variant = str(record.round)
+    records += [plan.model_copy(update={"variant": variant}) for plan in plans for variant in "123"]
+    assert hivebench("report", stored(tmp_path / "run", [header, *records]).path).returncode == 0
+    assert ">a.b</text>" in (tmp_path / "run/figures/curves.svg").read_text()
+
+
+def test_a_line_torn_by_a_kill_is_dropped_and_appending_goes_on(copy):
+    *kept, last = copy.read().executions
+    copy.record.write_bytes(copy.record.read_bytes()[:-100])
+    assert copy.read().executions == kept
+    reopen(copy).append(last)
+    assert copy.read().executions == [*kept, last]
+
+
+def test_an_unfinished_run_is_resumed_and_a_finished_one_is_not(copy, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = copy.read()
+    fresh = resume.open_folder(run.experiment, run.starts[0].shape, None)
+    assert fresh.path.name != "repeated-1"
+    shutil.rmtree(fresh.path)
+    copy.record.write_bytes(copy.record.read_bytes()[:-100])
+    assert resume.open_folder(run.experiment, run.starts[0].shape, None).path.name == "repeated-1"
+
+
+def test_more_rounds_extend_a_run(copy):
+    assert not reopen(copy, rounds=5).read().finished
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"scale": 1}, "scale was 0.1 and is now 1"),
+        ({"rounds": 1}, "rounds was 3 and is now 1"),
+        ({"queries": ["q6"]}, "queries no longer has q14"),
+        ({"variants": {"default": {"a.b": "c"}}}, "variants.default.a.b was not set and is now c"),
+    ],
+)
+def test_another_change_is_refused_and_nothing_is_lost(copy, changes, message):
+    before = copy.record.read_bytes()
+    with pytest.raises(InputError, match=message):
+        reopen(copy, **changes)
+    assert copy.record.read_bytes() == before
+
+
+def test_a_run_that_measured_nothing_can_be_corrected(tmp_path):
+    folder = stored(tmp_path / "run", RunFolder(RECORDED / "repeated").records()[:3])
+    assert [record.experiment.scale for record in reopen(folder, scale=1).records()] == [1]
+
+
+def test_another_back_end_is_refused(copy):
+    with pytest.raises(InputError, match=r"cluster.backend was local and is now docker"):
+        reopen(copy, copy.read().starts[0].shape.model_copy(update={"backend": "docker"}))
+
+
+def test_another_machine_is_refused(copy):
+    start = copy.read().starts[0]
+    resume.require_same_platform(copy, start)
+    start.machine.cores = 64
+    with pytest.raises(InputError, match=r"machine.cores was 2 and is now 64"):
+        resume.require_same_platform(copy, start)
+
+
+def test_a_folder_of_other_files_is_not_written_to(tmp_path, repeated):
+    (tmp_path / "runs.csv").write_text("mine")
+    with pytest.raises(InputError, match="holds other files"):
+        resume.open_folder(repeated.experiment, repeated.starts[0].shape, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [(b'"format":1', b'"format":2', "format 2"), (b'"type":"start"', b'"type', r"record.jsonl:2: .* damaged")],
+)
+def test_a_newer_or_damaged_record_is_refused(copy, old, new, message):
+    copy.record.write_bytes(copy.record.read_bytes().replace(old, new))
+    with pytest.raises(InputError, match=message):
+        copy.read()
