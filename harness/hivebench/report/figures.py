@@ -215,7 +215,7 @@ def _curves(analysis: Analysis, curves: dict[str, dict[tuple[str, str], float]])
                     points[value].append(medians[cell])
             means = [geometric_mean(seconds) if seconds else math.nan for seconds in points.values()]
             lines += axes.plot(list(points), means, marker=_MARKERS[number], markersize=4, color=colour(number))
-        axes.set(xlabel=name, ylabel="seconds", ylim=(0, None))
+        axes.set(xlabel=name, ylabel="seconds", ylim=(0, axes.get_ylim()[1] * 1.1))
         axes.grid(axis="y")
         _legend(axes, lines, [title(engine) for engine in experiment.engines])
     return figure
