@@ -6,6 +6,8 @@ COPY java java
 RUN mvn --batch-mode --quiet package
 
 FROM eclipse-temurin:8-jre
+# tc limits a worker's link.
+RUN command -v tc || (apt-get update && apt-get install -y --no-install-recommends iproute2 && rm -rf /var/lib/apt/lists/*)
 WORKDIR /opt/hivebench
 COPY --from=jars /build/target/lib target/lib
 COPY conf conf
