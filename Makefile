@@ -20,9 +20,9 @@ test: lint
 test-fast: lint
 	$(BIN)/pytest -m "not cluster"
 
-# The test of all three engines alone, on one back end: make test-cluster BACKEND=docker
+# The tests that depend on the back end: make test-cluster BACKEND=docker
 test-cluster: .venv/installed
-	HIVEBENCH_TEST_BACKEND=$(BACKEND) $(BIN)/pytest tests/cluster/test_engines.py
+	HIVEBENCH_TEST_BACKEND=$(BACKEND) $(BIN)/pytest tests/cluster/test_engines.py tests/cluster/test_distribution.py
 
 lint: .venv/installed
 	$(BIN)/ruff check

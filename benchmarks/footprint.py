@@ -12,7 +12,8 @@ from figure import Figure
 
 from hivebench.data import tpch
 from hivebench.data.reference import references
-from hivebench.experiment.model import QUERIES, Experiment
+from hivebench.experiment.model import Experiment
+from hivebench.experiment.spelling import QUERIES
 from hivebench.experiment.workload import Workload
 from hivebench.paths import cache
 from hivebench.sweep.sweep import sweep
@@ -51,4 +52,4 @@ def _footprint(scale: float) -> Footprint:
     experiment = Experiment(name="footprint", scale=scale, engines=["tez"], queries=["q16"], rounds=1)
     run = sweep(experiment, "local", cache("perf") / f"scale-{scale}").read()
     kilobytes = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return Footprint(kilobytes * 1024 / 1e6, generating, run.datasets["uniform"].seconds)
+    return Footprint(kilobytes * 1024 / 1e6, generating, run.datasets["default", "uniform"].seconds)

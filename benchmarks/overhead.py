@@ -11,6 +11,7 @@ from figure import Figure
 
 from hivebench.cluster import manager
 from hivebench.data import loader
+from hivebench.data.files import DatasetFiles
 from hivebench.data.reference import references
 from hivebench.experiment.reader import read_experiment
 from hivebench.experiment.workload import Workload
@@ -24,10 +25,14 @@ def overhead_figures() -> Iterator[Figure]:
     experiment, workload = read_experiment(EXPERIMENT), Workload.named("tpch")
     cluster = manager.up(manager.shape_for(experiment.cluster, "local"), prove=lambda cluster: None)
     try:
-        layouts = [loader.Layout(cluster, experiment, name) for name in experiment.datasets]
+        layouts = [
+            loader.Layout(cluster, DatasetFiles(experiment, name, len(cluster.workers))) for name in experiment.datasets
+        ]
         loader.load(cluster, layouts)
         references(
-            workload, layouts[0].sources, {query: workload.sql(query, experiment.scale) for query in experiment.queries}
+            workload,
+            layouts[0].files.sources,
+            {query: workload.sql(query, experiment.scale) for query in experiment.queries},
         )
         out = Path(f"results/perf-{datetime.now():%Y%m%d-%H%M%S}")
         start = time.time()

@@ -15,6 +15,7 @@ from report_size import report_figures
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from streaming import streaming_figures
 
 from hivebench.cluster import machine, manager
 from hivebench.experiment.model import ClusterSpec
@@ -35,7 +36,7 @@ def speed_figures() -> Iterator[Figure]:
         yield from profile_figures(default, time_queries(stock))
 
 
-PARTS = {"overhead": overhead_figures, "speed": speed_figures, "report": report_figures}
+PARTS = {"overhead": overhead_figures, "speed": speed_figures, "data": streaming_figures, "report": report_figures}
 
 
 def measure(parts: list[str]) -> Iterator[Figure]:

@@ -8,6 +8,7 @@ from figure import Figure
 
 from hivebench.cluster.running import Cluster
 from hivebench.data import loader
+from hivebench.data.files import DatasetFiles
 from hivebench.engines import ENGINES
 from hivebench.engines.session import Session, Target
 from hivebench.experiment.model import EngineName, Experiment
@@ -28,7 +29,12 @@ Medians = dict[tuple[EngineName, float], dict[str, float]]
 
 
 def targets(cluster: Cluster) -> dict[float, Target]:
-    layouts = {scale: loader.Layout(cluster, Experiment(name="perf", scale=scale), "uniform") for scale in (0.1, 1.0)}
+    layouts = {
+        scale: loader.Layout(
+            cluster, DatasetFiles(Experiment(name="perf", scale=scale), "uniform", len(cluster.workers))
+        )
+        for scale in (0.1, 1.0)
+    }
     loader.load(cluster, list(layouts.values()))
     return {scale: layout.target for scale, layout in layouts.items()}
 
@@ -37,7 +43,7 @@ def time_queries(cluster: Cluster) -> Medians:
     loaded, medians = targets(cluster), Medians()
     for engine, by_scale in RUNS.items():
         with Session(cluster, engine, {}) as session:
-            session.warm_up(TPCH.warmup if session.engine.keeps_containers else TPCH.sql("q6", 0.1), loaded[0.1])
+            session.warm_up(TPCH.warmup if session.engine.keeps_containers else TPCH.sql("q6", 0.1), [loaded[0.1]])
             for scale, queries in by_scale.items():
                 times: dict[str, list[float]] = {}
                 for query in queries:

@@ -6,7 +6,7 @@ from conftest import SAMPLE
 from hivebench.data import tpch
 from hivebench.data.answers import Reference, first_difference
 from hivebench.data.reference import references
-from hivebench.experiment.model import QUERIES
+from hivebench.experiment.spelling import QUERIES
 from hivebench.experiment.workload import Workload
 
 TPCH = Workload.named("tpch")

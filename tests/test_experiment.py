@@ -1,11 +1,13 @@
 import itertools
 import json
+from collections import Counter
 
 import pytest
 from conftest import experiment_file, hivebench
 
 from hivebench.engines import session_settings
 from hivebench.errors import InputError
+from hivebench.experiment.model import Experiment
 from hivebench.experiment.plan import plan
 from hivebench.experiment.reader import read_experiment, shipped_experiments
 
@@ -40,6 +42,10 @@ def read(tmp_path, text):
         ("[1, 2, 3]", "1-3"),
         ("[mr, tez]", "MapReduce, Tez"),
         ("8 MB/s", "8mb/s"),
+        ("8 MB/s", "64 Mbit/s"),
+        ("8 MB/s", "[64Mbps]"),
+        ("8 MB/s", "8 MB/s, link: None"),
+        ("uniform: {}", "uniform: {format: Text, split: In Order, statistics: no, values: uniform}"),
         ("uniform: {}", "uniform:"),
         ("uniform: {}", "uniform: {placement: even}"),
         ("false", "off"),
@@ -96,9 +102,103 @@ def test_a_file_past_a_limit_is_refused(tmp_path, text, message):
         read(tmp_path, text)
 
 
+@pytest.mark.parametrize(
+    ("dataset", "message"),
+    [
+        ("placement: {zipf: 2}, replication: 2", r"placement: .* 73.5% of the replicas.* cannot pass 50.0%"),
+        ("replication: 4", "replication: 4 replicas need as many workers, and the cluster has 3"),
+        ("placement: {lowered_from: 4}", "placement.lowered_from: 4 replicas need"),
+        ("placement: {lowered_from: 2}, replication: 2", "placement.lowered_from: this must be above"),
+        ("placement: {lowered_from: 3, zipf: 1}", "placement: HDFS takes no shares"),
+        ("placement: {deletion: balanced}", "placement.deletion: this needs `lowered_from`"),
+        ("placement: {weights: [1, 2]}", "placement.weights: 2 weights for 3 workers"),
+        ("placement: {weights: [0, 0, 0]}", "placement.weights: at least one"),
+        ("placement: {weights: [1, -1, 1]}", "placement.weights: should be greater"),
+        ("placement: {weights: [1, 1, 1], zipf: 1}", "placement: give `zipf` or `weights`"),
+        ("values: {zipf: 5}", "values.zipf: should be less than or equal to 4"),
+        ("values: {zipf: 1, keys: nation}", "values.keys: .*'supplier', not 'nation'"),
+        ("format: avro", "format: .*'parquet', not 'avro'"),
+        ("format: orc, compression: gzip", "compression: orc takes zlib, snappy, none"),
+        ("block_size: 128m", "block_size: .*128 MiB"),
+        ("block_size: 64 KiB, scale: 10", "block_size: .*more than 20,000 blocks"),
+        ("split_by: {orders: o_custkey}", "split_by: this needs `split: hash`"),
+        ("partitions: {order: o_clerk}", "partitions.order: .*did you mean 'orders'"),
+        ("partitions: {orders: 'o_clerk) --'}", "partitions.orders: .*did you mean 'o_clerk'"),
+        ("buckets: {orders: {column: o_clerk, count: 2}}", "buckets.orders: buckets need an integer column"),
+    ],
+)
+def test_an_impossible_dataset_is_refused(tmp_path, dataset, message):
+    with pytest.raises(InputError, match=rf"test.yaml:7: datasets.hot.{message}"):
+        read(tmp_path, CLEAN.replace("placement: {zipf: 2}", dataset))
+
+
+CLUSTERS = """\
+cluster: {workers: 2, disk: 8 MB/s}
+clusters:
+  plain:
+  free: {disk: none, workers: 3}
+  mixed: {link: [none, 80 Mbit/s], cpus: 0.5}
+"""
+
+
+def test_clusters_take_from_cluster_what_they_do_not_say(tmp_path):
+    experiment = read(tmp_path, CLUSTERS)
+    assert {name: list(cluster.limits().values()) for name, cluster in experiment.clusters.items()} == {
+        "plain": [(8e6, None, None)] * 2,
+        "free": [(None, None, None)] * 3,
+        "mixed": [(8e6, None, 0.5), (8e6, 10e6, 0.5)],
+    }
+    assert Experiment.model_validate_json(experiment.model_dump_json()) == experiment
+
+
+def test_the_cluster_is_the_outermost_loop(tmp_path):
+    trials = plan(read(tmp_path, CLUSTERS), session_settings)
+    assert runs_of(trials, lambda trial: trial.cell.cluster) == ["plain", "free", "mixed"]
+    assert len({trial.id for trial in trials}) == len(trials) == 3 * 22 * 3 * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLUSTERS.replace("0.5", "[1, 1, 1]"), ":5: clusters.mixed.cpus: 3 limits for 2 workers"),
+        ("\ncluster: {disk: [8 MB/s, none]}", ":2: cluster.disk: 2 limits for 3 workers"),
+        (CLUSTERS + "datasets: {a: {replication: 3}}", ":6: datasets.a.replication: .* the cluster has 2"),
+        (CLUSTERS + "only: {cluster: mixd}", ":6: only: there is no cluster 'mixd'; did you mean 'mixed'"),
+        ("engines: tez\nonly: {engine: spark}", ":2: only: none of the experiment's cells"),
+        ("only:\n- {query: 1}\n- {engin: tez}", ":3: only.engin: .*'engine'"),
+    ],
+)
+def test_a_mistake_among_clusters_or_combinations_is_named(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, text)
+
+
+def test_only_keeps_the_cells_of_any_of_its_combinations(tmp_path):
+    experiment = read(tmp_path, CLEAN + "only: [{engine: Tez, queries: 1-2, variant: plain}, {dataset: hot, query: 3}]")
+    kept = Counter((trial.cell.engine, trial.cell.query) for trial in plan(experiment, session_settings))
+    assert kept == {("tez", "q1"): 6, ("tez", "q2"): 6, ("tez", "q3"): 6, ("mr", "q3"): 6}
+    assert experiment.executions == 24
+
+
+@pytest.mark.parametrize("limit", ["link: 80 Mbit/s", "cpus: 0.5"])
+def test_a_limit_that_the_back_end_cannot_apply_is_refused_before_anything_starts(tmp_path, limit):
+    file = experiment_file(tmp_path, f"clusters: {{first: , second: {{{limit}}}}}")
+    done = hivebench("run", file, "--backend", "local", cwd=tmp_path)
+    assert (done.returncode, f"cannot limit `{limit[:4]}`" in done.stderr) == (2, True)
+    assert list(tmp_path.iterdir()) == [file]
+
+
 def test_shipped_experiments_are_valid():
     executions = {name: read_experiment(name).executions for name in shipped_experiments()}
-    assert executions == {"demo": 18, "sweep": 22 * 3 * 2 * 3}
+    studies = {
+        "placement": 60,
+        "replication": 30,
+        "value-skew": 45,
+        "formats": 75,
+        "partitioning": 90,
+        "sensitivity": 60,
+    }
+    assert executions == {"demo": 18, "sweep": 22 * 3 * 3 * 3} | studies
 
 
 def runs_of(trials, key):
@@ -106,17 +206,17 @@ def runs_of(trials, key):
 
 
 def test_engines_take_turns_in_an_order_that_rotates():
-    trials = plan(read_experiment("sweep"), session_settings)
-    turns = [engine for _, engine in runs_of(trials, lambda trial: (trial.round, trial.engine))]
+    trials = plan(read_experiment("sweep", {"datasets": "uniform, skewed"}), session_settings)
+    turns = [engine for _, engine in runs_of(trials, lambda trial: (trial.round, trial.cell.engine))]
     assert turns == ["mr", "tez", "spark", "tez", "spark", "mr", "spark", "mr", "tez"]
     assert len({trial.id for trial in trials}) == len(trials) == 396
 
 
 def test_a_querys_datasets_run_side_by_side_in_a_seeded_order():
-    experiment = read_experiment("sweep")
+    experiment = read_experiment("sweep", {"datasets": "uniform, skewed"})
     trials = plan(experiment, session_settings)
-    assert len(runs_of(trials, lambda trial: trial.query)) == len(trials) / 2
-    assert 0.35 < sum(trial.dataset == "uniform" for trial in trials[::2]) / len(trials[::2]) < 0.65
+    assert len(runs_of(trials, lambda trial: trial.cell.query)) == len(trials) / 2
+    assert 0.35 < sum(trial.cell.dataset == "uniform" for trial in trials[::2]) / len(trials[::2]) < 0.65
     assert trials == plan(experiment, session_settings)
     assert trials != plan(experiment.model_copy(update={"seed": 2}), session_settings)
 
@@ -125,7 +225,7 @@ def test_a_variant_that_needs_its_own_session_runs_as_a_block_on_that_engine_alo
     text = "rounds: 1\nqueries: 1-4\nengines: [tez, spark]\nvariants: {a: , b: {spark.locality.wait: 0}}"
     trials = plan(read(tmp_path, text), session_settings)
     assert len(runs_of(trials[:8], lambda trial: trial.session)) == 1
-    assert [trial.variant for trial in trials[8:]] == ["a"] * 4 + ["b"] * 4
+    assert [trial.cell.variant for trial in trials[8:]] == ["a"] * 4 + ["b"] * 4
 
 
 def test_plan_lists_executions_with_flags_applied(tmp_path):

@@ -23,7 +23,7 @@ def test_no_reducer_has_most_rows_on_uniform_values(sample):
 
 
 def test_the_attempt_that_tez_killed_is_named(sample):
-    assert cells_of(sample, "Lost attempts").keys() == {("uniform", "tez", "default", "q16")}
+    assert cells_of(sample, "Lost attempts").keys() == {("default", "uniform", "tez", "default", "q16")}
 
 
 def test_remote_reads_are_found_for_a_plain_scan_under_skew_alone(sample):
@@ -33,7 +33,7 @@ def test_remote_reads_are_found_for_a_plain_scan_under_skew_alone(sample):
 
 @pytest.fixture
 def execution(repeated):
-    return repeated.right["uniform", "tez", "default", "q6"][-1].model_copy(deep=True)
+    return repeated.right["default", "uniform", "tez", "default", "q6"][-1].model_copy(deep=True)
 
 
 def as_reducers(execution, largest):

@@ -23,7 +23,9 @@ def copy(tmp_path):
 
 def reopen(folder, shape=None, **changes):
     run = folder.read()
-    return resume.open_folder(run.experiment.model_copy(update=changes), shape or run.starts[0].shape, folder.path)
+    return resume.open_folder(
+        run.experiment.model_copy(update=changes), {"default": shape} if shape else run.shapes, folder.path
+    )
 
 
 def test_load_gives_frames_that_agree(repeated):
@@ -91,11 +93,11 @@ def test_a_line_torn_by_a_kill_is_dropped_and_appending_goes_on(copy):
 def test_an_unfinished_run_is_resumed_and_a_finished_one_is_not(copy, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run = copy.read()
-    fresh = resume.open_folder(run.experiment, run.starts[0].shape, None)
+    fresh = resume.open_folder(run.experiment, run.shapes, None)
     assert fresh.path.name != "repeated-1"
     shutil.rmtree(fresh.path)
     copy.record.write_bytes(copy.record.read_bytes()[:-100])
-    assert resume.open_folder(run.experiment, run.starts[0].shape, None).path.name == "repeated-1"
+    assert resume.open_folder(run.experiment, run.shapes, None).path.name == "repeated-1"
 
 
 def test_more_rounds_extend_a_run(copy):
@@ -139,7 +141,7 @@ def test_another_machine_is_refused(copy):
 def test_a_folder_of_other_files_is_not_written_to(tmp_path, repeated):
     (tmp_path / "runs.csv").write_text("mine")
     with pytest.raises(InputError, match="holds other files"):
-        resume.open_folder(repeated.experiment, repeated.starts[0].shape, tmp_path)
+        resume.open_folder(repeated.experiment, repeated.shapes, tmp_path)
 
 
 @pytest.mark.parametrize(

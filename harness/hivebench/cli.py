@@ -35,11 +35,12 @@ class BackendName(StrEnum):
     local = "local"
 
 
-File = Annotated[str, Argument(help="An experiment file, or a shipped one: demo, sweep.")]
+File = Annotated[str, Argument(help="An experiment file, or the name of a shipped one, such as demo.")]
 Folder = Annotated[Path, Argument(help="A run folder.")]
 Backend = Annotated[BackendName | None, Option(help="Default: docker if an engine answers, else local.")]
 Engines = Annotated[str | None, Option(help="Only these engines, such as mr,tez.")]
 Queries = Annotated[str | None, Option(help="Only these queries, such as 1,6 or 1-5.")]
+Datasets = Annotated[str | None, Option(help="Only these datasets, such as uniform,skewed.")]
 Rounds = Annotated[int | None, Option(help="How many times each cell runs.")]
 
 
@@ -50,12 +51,13 @@ def run(
     backend: Backend = None,
     engines: Engines = None,
     queries: Queries = None,
+    datasets: Datasets = None,
     rounds: Rounds = None,
 ) -> None:
     """Run an experiment, or resume it, and write its report."""
     from hivebench.sweep.sweep import sweep
 
-    experiment = read_experiment(file, {"engines": engines, "queries": queries, "rounds": rounds})
+    experiment = read_experiment(file, {"engines": engines, "queries": queries, "datasets": datasets, "rounds": rounds})
     folder = sweep(experiment, backend and backend.value, out)
 
     from hivebench.report.analysis import Analysis
@@ -72,12 +74,13 @@ def plan(
     as_json: Annotated[bool, Option("--json", help="A list with one object for each execution.")] = False,
     engines: Engines = None,
     queries: Queries = None,
+    datasets: Datasets = None,
     rounds: Rounds = None,
 ) -> None:
     """Check an experiment, list its executions in order and estimate its time. Starts nothing."""
     from hivebench.sweep.preview import as_objects, print_plan
 
-    experiment = read_experiment(file, {"engines": engines, "queries": queries, "rounds": rounds})
+    experiment = read_experiment(file, {"engines": engines, "queries": queries, "datasets": datasets, "rounds": rounds})
     if as_json:
         print(json.dumps(as_objects(experiment), indent=1))
     else:
@@ -85,7 +88,7 @@ def plan(
 
 
 @app.command()
-def generate(file: File, out: Annotated[Path, Option(help="Gets <dataset>/<table>/*.tbl.")]) -> None:
+def generate(file: File, out: Annotated[Path, Option(help="Gets each table's files, as <dataset>/<table>/*.")]) -> None:
     """Write an experiment's data without starting a cluster."""
     from hivebench.data.export import export
 
@@ -139,14 +142,14 @@ def compare(
 
 @cluster_app.command()
 def up(
-    file: Annotated[str | None, Argument(help="Take the cluster section of this experiment.")] = None,
+    file: Annotated[str | None, Argument(help="Take this experiment's cluster, or its first.")] = None,
     backend: Backend = None,
 ) -> None:
     """Start a cluster that stays up. Runs use it when it fits their experiment."""
     from hivebench.cluster import manager
     from hivebench.engines.readiness import prove_engines
 
-    spec = read_experiment(file).cluster if file else ClusterSpec()
+    spec = next(iter(read_experiment(file).clusters.values())) if file else ClusterSpec()
     cluster = manager.up(manager.shape_for(spec, backend and backend.value), prove_engines)
     print(cluster.describe())
 

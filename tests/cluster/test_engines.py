@@ -16,6 +16,7 @@ from real import BACKEND, cluster_processes
 
 from hivebench import load
 from hivebench.cluster import manager
+from hivebench.data.files import DatasetFiles
 from hivebench.data.loader import Layout
 from hivebench.errors import ClusterError
 from hivebench.experiment.reader import read_experiment
@@ -112,7 +113,7 @@ def test_the_answer_is_right_and_kept(skew, runs, engine):
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_q6_reads_lineitem_once(skew, runs, engine):
-    lineitem = RunFolder(skew).read().datasets["uniform"].tables["lineitem"]
+    lineitem = RunFolder(skew).read().datasets["default", "uniform"].tables["lineitem"]
     tasks = load(skew).tasks.query("engine == @engine and kind == 'map' and outcome == 'succeeded'")
     for dataset in ("uniform", "skewed"):
         assert runs.loc[(engine, dataset), "hdfs_bytes_read"] == pytest.approx(lineitem.bytes, rel=0.05)
@@ -192,7 +193,7 @@ def test_a_setting_that_hive_does_not_know_is_refused_before_anything_is_timed(f
 
 def test_a_block_on_the_wrong_node_fails_the_load(folder, skew):
     cluster = manager.kept_cluster()
-    layout = Layout(cluster, read_experiment(str(experiment_file(folder, SKEW))), "skewed")
+    layout = Layout(cluster, DatasetFiles(read_experiment(str(experiment_file(folder, SKEW))), "skewed", 3))
     block_size = layout.read_back(0).block_size
     path = f"/hivebench/{layout.target.database}/lineitem/part-00000.tbl"
     cluster.hdfs.write(path, [cluster.hdfs.read(path)], "worker3", block_size)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import ClassVar
 
+from hivebench.experiment.model import ClusterSpec, Limits
 from hivebench.results.records import Machine, Shape
 
 MASTERS = ["namenode", "resourcemanager", "historyserver", "hiveserver2"]
@@ -23,7 +24,7 @@ class Backend(ABC):
     def __init__(self, home: Path, shape: Shape) -> None:
         self.home = home
         self.shape = shape
-        self.workers = [f"worker{number}" for number in range(1, shape.workers + 1)]
+        self.workers = list(shape.limits())
         self.nodes = MASTERS + self.workers
 
     def variables(self) -> dict[str, str]:
@@ -32,8 +33,17 @@ class Backend(ABC):
             "HIVEBENCH_PROFILE": self.shape.profile,
             "HIVEBENCH_WORKERS": str(self.shape.workers),
             "HIVEBENCH_SLOTS": str(self.shape.slots),
-            "HIVEBENCH_DISK": str(self.shape.disk or ""),
         }
+
+    def limit_variables(self, node: str) -> dict[str, str]:
+        """The limits that cluster/start applies."""
+        limits = self.shape.limits().get(node, Limits())
+        return {"HIVEBENCH_DISK": str(limits.disk or ""), "HIVEBENCH_LINK": str(limits.link or "")}
+
+    @classmethod
+    @abstractmethod
+    def require_limits(cls, spec: ClusterSpec) -> None:
+        """Refuses limits that this back end cannot apply here."""
 
     @staticmethod
     @abstractmethod

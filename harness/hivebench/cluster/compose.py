@@ -12,7 +12,8 @@ import docker.errors
 
 from hivebench.cluster import machine, runtime
 from hivebench.cluster.backend import PORTS, Backend, role
-from hivebench.errors import ClusterError
+from hivebench.errors import ClusterError, InputError
+from hivebench.experiment.model import ClusterSpec
 from hivebench.paths import COMPOSE_FILE, digest
 from hivebench.results.records import Machine
 
@@ -56,10 +57,25 @@ class Compose(Backend):
         system = f"Docker {info['ServerVersion']} on {info['OSType']} {info['Architecture']}"
         return Machine(system=system, processor=machine.processor(), cores=info["NCPU"], memory=info["MemTotal"])
 
+    @classmethod
+    def require_limits(cls, spec: ClusterSpec) -> None:
+        info, most = _engine().info(), max(cpus or 0 for cpus in spec.cpus)
+        if most and not info["CpuCfsQuota"]:
+            raise InputError("This Docker engine cannot limit `cpus`: it has no CPU control group, as when rootless")
+        if most > info["NCPU"]:
+            raise InputError(f"`cpus` gives a worker {most:g} cores, and the Docker engine has {info['NCPU']}")
+
     def prepare(self) -> None:
-        if not _engine().images.list(f"hivebench:{runtime.source_digest()}"):
+        image = f"hivebench:{runtime.source_digest()}"
+        if not _engine().images.list(image):
             log.info("Building the Hive image. The first build downloads about 800 MB.")
             self._compose("build", "namenode")
+        if any(self.shape.link):
+            trial = f"run --rm --network none --cap-add NET_ADMIN --entrypoint tc {image} qdisc add dev lo root tbf"
+            try:
+                _docker(*trial.split(), "rate", "1mbit", "burst", "64kb", "latency", "50ms")
+            except ClusterError as error:
+                raise InputError(f"This Docker engine cannot limit `link`, which needs tc's tbf. {error}") from None
 
     def start(self) -> None:
         self._compose("up", "--detach", "--no-build", *self.nodes)
@@ -91,13 +107,22 @@ class Compose(Backend):
         found = _engine().containers.list(all=True, filters={"label": f"com.docker.compose.project={self._project}"})
         return {container.labels["com.docker.compose.service"]: container for container in found}
 
+    def _worker_services(self) -> dict[str, Any]:
+        """What each worker has beyond docker-compose.yml."""
+        services: dict[str, Any] = {}
+        for number, (worker, limits) in enumerate(self.shape.limits().items(), 1):
+            service = services.setdefault(worker, {"environment": self.limit_variables(worker)})
+            if number > _WORKERS_IN_FILE:
+                service |= {"extends": {"file": str(COMPOSE_FILE), "service": "worker1"}, "hostname": worker}
+            if limits.link:
+                service["cap_add"] = ["NET_ADMIN"]
+            if limits.cpus:
+                service["cpus"] = limits.cpus
+        return services
+
     def _compose(self, *arguments: str) -> None:
-        extra = {
-            worker: {"extends": {"file": str(COMPOSE_FILE), "service": "worker1"}, "hostname": worker}
-            for worker in self.workers[_WORKERS_IN_FILE:]
-        }
         override = self.home / "workers.json"
-        override.write_text(json.dumps({"services": extra}))
+        override.write_text(json.dumps({"services": self._worker_services()}))
         variables = self.variables() | {
             "HIVEBENCH_IMAGE_TAG": runtime.source_digest(),
             "HIVEBENCH_NETWORK": self._project,

@@ -1,6 +1,6 @@
 """HDFS and YARN, over their web interfaces."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
@@ -12,6 +12,8 @@ from hivebench.errors import ClusterError
 
 # A DataNode serves WebHDFS for whichever NameNode it is told of.
 _NAMENODE = {"namenoderpcaddress": "namenode:8020"}
+# hivebench.NamedReplicas puts a file in this folder on the nodes that it is named after.
+_PLACING = "/placing"
 
 
 class Web:
@@ -49,10 +51,29 @@ class Hdfs:
     def __init__(self, web: Web) -> None:
         self._web = web
 
-    def write(self, path: str, content: Iterable[bytes], node: str, block_size: int) -> None:
-        """A block stays on the DataNode that it is written through."""
-        options = {"op": "CREATE", "replication": 1, "blocksize": block_size, "overwrite": "true"}
+    def write(self, path: str, content: Iterable[bytes], node: str, block_size: int, replication: int = 1) -> None:
+        """A block's first replica stays on the DataNode that it is written through."""
+        options = {"op": "CREATE", "replication": replication, "blocksize": block_size, "overwrite": "true"}
         self._web.ask(node, _url(path, times=2), "PUT", params=options | _NAMENODE, content=content)
+
+    def place(self, path: str, blocks: Iterable[tuple[Iterable[bytes], Sequence[str]]], block_size: int) -> None:
+        """Writes a file with each of its blocks on just the given nodes: block by block, and then joined."""
+        whole = f"{_PLACING}/whole"
+        self.delete(_PLACING)
+        for number, (content, nodes) in enumerate(blocks):
+            block = f"{_PLACING}/{'.'.join(nodes)}"
+            self.write(block, content, nodes[0], block_size, replication=len(nodes))
+            if number:
+                self._web.ask("namenode", _url(whole), "POST", params={"op": "CONCAT", "sources": block})
+            else:
+                self._change(block, "RENAME", destination=whole)
+        self._change(path.rpartition("/")[0], "MKDIRS")
+        self.delete(path)
+        self._change(whole, "RENAME", destination=path)
+
+    def set_replication(self, path: str, replication: int) -> None:
+        """HDFS makes or deletes the replicas later, in its own time."""
+        self._change(path, "SETREPLICATION", replication=str(replication))
 
     def read(self, path: str, offset: int = 0) -> bytes:
         options = {"op": "OPEN", "offset": offset} | _NAMENODE
@@ -63,20 +84,25 @@ class Hdfs:
 
     def files(self, folder: str) -> Iterator[str]:
         """Every file below a folder, which need not exist."""
-        reply = self._web.ask("namenode", _url(folder), missing_ok=True, params={"op": "LISTSTATUS"})
+        reply = self._web.ask("namenode", _url(folder, times=2), missing_ok=True, params={"op": "LISTSTATUS"})
         for entry in reply.json()["FileStatuses"]["FileStatus"] if reply.is_success else []:
             path = f"{folder}/{entry['pathSuffix']}"
             yield from self.files(path) if entry["type"] == "DIRECTORY" else [path]
 
     def blocks(self, path: str) -> list[Block]:
-        reply = self._web.ask("namenode", _url(path), params={"op": "GET_BLOCK_LOCATIONS"})
+        reply = self._web.ask("namenode", _url(path, times=2), params={"op": "GET_BLOCK_LOCATIONS"})
         return [
-            Block(located["block"]["numBytes"], [location["hostName"] for location in located["locations"]])
+            Block(located["block"]["numBytes"], sorted(location["hostName"] for location in located["locations"]))
             for located in reply.json()["LocatedBlocks"]["locatedBlocks"]
         ]
 
     def live_workers(self) -> int:
         return int(self._web.bean("namenode", "Hadoop:service=NameNode,name=FSNamesystemState")["NumLiveDataNodes"])
+
+    def _change(self, path: str, operation: str, **options: str) -> None:
+        # These operations tell of most failures by answering false.
+        if not self._web.ask("namenode", _url(path), "PUT", params={"op": operation, **options}).json()["boolean"]:
+            raise ClusterError(f"namenode could not {operation} {path} {options}")
 
 
 @dataclass(frozen=True)
@@ -116,7 +142,7 @@ class Yarn:
 
 
 def _url(path: str, times: int = 1) -> str:
-    """A DataNode decodes a path twice, and MapReduce's history files have % signs in their names."""
+    """A DataNode decodes a path twice, as the NameNode does for a GET. Partitions and history files have % signs."""
     for _ in range(times):
         path = quote(path)
     return f"/webhdfs/v1{path}"

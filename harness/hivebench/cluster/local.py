@@ -11,7 +11,8 @@ import psutil
 
 from hivebench.cluster import machine, runtime
 from hivebench.cluster.backend import PORTS, Backend, role
-from hivebench.errors import ClusterError
+from hivebench.errors import ClusterError, InputError
+from hivebench.experiment.model import ClusterSpec
 from hivebench.paths import digest
 from hivebench.results.records import Machine
 
@@ -22,6 +23,14 @@ class Local(Backend):
         if sys.platform != "linux":
             raise ClusterError("The local back end needs Linux. Start Docker, and hivebench will use that.")
         return machine.host()
+
+    @classmethod
+    def require_limits(cls, spec: ClusterSpec) -> None:
+        if kinds := [f"`{kind}`" for kind in ("link", "cpus") if any(getattr(spec, kind))]:
+            raise InputError(
+                f"The local back end cannot limit {' or '.join(kinds)}, as its nodes are plain processes. "
+                "Start Docker and use --backend docker, or limit `disk` alone."
+            )
 
     def prepare(self) -> None:
         runtime.build(self._environment("namenode"))
@@ -64,15 +73,19 @@ class Local(Backend):
 
     def _environment(self, node: str) -> dict[str, str]:
         """Nothing else of the user's gets in: their CLASSPATH or HADOOP_CONF_DIR would change the cluster."""
-        return self.variables() | {
-            "PATH": os.environ["PATH"],
-            "LANG": "C.UTF-8",
-            "TZ": "UTC",
-            "JAVA_HOME": str(runtime.java_home()),
-            "HIVEBENCH_NODE": node,
-            "HIVEBENCH_STATE": str(self.home / node),
-            "HIVEBENCH_HOSTS": ",".join(f"{name}={self.address(name)[0]}" for name in self.nodes),
-        }
+        return (
+            self.variables()
+            | self.limit_variables(node)
+            | {
+                "PATH": os.environ["PATH"],
+                "LANG": "C.UTF-8",
+                "TZ": "UTC",
+                "JAVA_HOME": str(runtime.java_home()),
+                "HIVEBENCH_NODE": node,
+                "HIVEBENCH_STATE": str(self.home / node),
+                "HIVEBENCH_HOSTS": ",".join(f"{name}={self.address(name)[0]}" for name in self.nodes),
+            }
+        )
 
     def _processes(self) -> list[tuple[psutil.Process, str]]:
         """This cluster's processes, each with its node. YARN's containers leave their parent's

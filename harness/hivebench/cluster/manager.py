@@ -34,19 +34,28 @@ class _Description(BaseModel):
     runtime: str
 
 
+def shapes_for(specs: dict[str, ClusterSpec], backend: str | None) -> dict[str, Shape]:
+    backend = backend or _default_backend()
+    return {name: shape_for(spec, backend) for name, spec in specs.items()}
+
+
 def shape_for(spec: ClusterSpec, backend: str | None) -> Shape:
-    """Without a back end named: that of the kept cluster, else Docker if it answers, else local."""
-    if backend is None and (kept := kept_cluster()):
-        backend = kept.shape.backend
-    if backend is None:
-        try:
-            Compose.machine()
-            backend = "docker"
-        except ClusterError:
-            log.info("No Docker engine answers, so the cluster runs as local processes.")
-            backend = "local"
+    backend = backend or _default_backend()
     slots = spec.slots or slots_per_worker(BACKENDS[backend].machine(), spec.workers)
-    return Shape(backend=backend, workers=spec.workers, slots=slots, disk=spec.disk, profile=spec.profile)
+    BACKENDS[backend].require_limits(spec)
+    return Shape(**spec.model_dump(exclude={"slots"}), backend=backend, slots=slots)
+
+
+def _default_backend() -> str:
+    """That of the kept cluster, else Docker if it answers, else local."""
+    if kept := kept_cluster():
+        return kept.shape.backend
+    try:
+        Compose.machine()
+    except ClusterError:
+        log.info("No Docker engine answers, so the cluster runs as local processes.")
+        return "local"
+    return "docker"
 
 
 @contextlib.contextmanager

@@ -28,9 +28,9 @@ class Cluster:
         self.backend = backend
         self.shape = backend.shape
         self.workers = backend.workers
-        self._web = Web(backend)
-        self.hdfs = Hdfs(self._web)
-        self.yarn = Yarn(self._web)
+        self.web = Web(backend)
+        self.hdfs = Hdfs(self.web)
+        self.yarn = Yarn(self.web)
         self.start_seconds = 0.0
 
     def connect(self, settings: Settings | None = None) -> Hive:
@@ -62,7 +62,7 @@ class Cluster:
             raise ClusterError("YARN still holds containers 90 seconds after their applications were killed")
 
     def versions(self) -> dict[str, str]:
-        properties = self._web.bean("namenode", "java.lang:type=Runtime")["SystemProperties"]
+        properties = self.web.bean("namenode", "java.lang:type=Runtime")["SystemProperties"]
         java = next(entry["value"] for entry in properties if entry["key"] == "java.version")
         return runtime.versions() | {"Java": java}
 
@@ -76,7 +76,7 @@ class Cluster:
         return "\n".join(lines)
 
     def _totals(self, worker: str) -> dict[str, float]:
-        bean = self._web.bean(worker, "Hadoop:service=DataNode,name=NodeTotals")
+        bean = self.web.bean(worker, "Hadoop:service=DataNode,name=NodeTotals")
         totals = {"bytes_served": bean["BytesServed"], "remote_bytes_served": bean["RemoteBytesServed"]}
         if self.backend.isolates_nodes:
             cpu = bean["CpuMicroseconds"] and bean["CpuMicroseconds"] / 1e6
@@ -87,7 +87,7 @@ class Cluster:
         self.require_nodes()
         try:
             self.connect().close()
-            self._web.ask("historyserver", "/ws/v1/history/info")
+            self.web.ask("historyserver", "/ws/v1/history/info")
             for name, live in (("DataNodes", self.hdfs.live_workers()), ("NodeManagers", self.yarn.live_workers())):
                 if live < len(self.workers):
                     return f"{live} of {len(self.workers)} {name} have joined"

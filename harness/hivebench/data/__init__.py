@@ -1,1 +1,1 @@
-"""Load: generate tables, cut them into blocks, place those, and know the right answers."""
+"""Load: generate tables, skew their values, split and encode them, place their blocks, and know the right answers."""

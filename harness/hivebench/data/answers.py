@@ -22,6 +22,8 @@ class Reference(BaseModel):
     kinds: list[Kind]
     groups: list[list[Row]]
     rows: int
+    # Those that pass the joins and filters, before any grouping.
+    matching_rows: int | None = None
 
 
 def as_text(value: object) -> str | None:

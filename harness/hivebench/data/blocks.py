@@ -1,4 +1,4 @@
-"""Cuts tables into files of one HDFS block each, at line ends, so that no task reads past its block."""
+"""Files as byte ranges, and how they are cut: at line ends into files, and at the block size into blocks."""
 
 import itertools
 import math
@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from hivebench.data.tpch import Source
+from hivebench.data.store import Source
+from hivebench.experiment.spelling import whole_chunks
 
 BLOCKS_PER_WORKER = 6
 _LARGEST_BLOCK = 128 << 20
@@ -15,10 +16,17 @@ _LONGEST_LINE = 1024
 
 @dataclass(frozen=True)
 class Piece:
-    name: str
     source: Path
     start: int
     end: int
+
+    @classmethod
+    def whole(cls, source: Path) -> "Piece":
+        return cls(source, 0, source.stat().st_size)
+
+    @property
+    def size(self) -> int:
+        return self.end - self.start
 
     def chunks(self) -> Iterator[bytes]:
         with self.source.open("rb") as file:
@@ -26,21 +34,32 @@ class Piece:
             for position in range(self.start, self.end, 1 << 20):
                 yield file.read(min(1 << 20, self.end - position))
 
+    def batches(self, size: int) -> Iterator[bytes]:
+        """Whole lines, about `size` bytes at a time."""
+        with self.source.open("rb") as file:
+            file.seek(self.start)
+            while (left := self.end - file.tell()) > 0:
+                batch = file.read(min(size, left))
+                yield batch if batch.endswith(b"\n") else batch + file.readline()
+
+    def blocks(self, block_size: int) -> list["Piece"]:
+        starts = range(self.start, self.end, block_size)
+        return [Piece(self.source, start, min(start + block_size, self.end)) for start in starts]
+
 
 def block_size(sources: dict[str, Source], workers: int) -> int:
     largest = max(source.bytes for source in sources.values())
-    wanted = largest / (BLOCKS_PER_WORKER * workers) + _LONGEST_LINE
-    # HDFS wants a whole number of its 512-byte checksum chunks.
-    return min(_LARGEST_BLOCK, math.ceil(wanted / 512) * 512)
+    return min(_LARGEST_BLOCK, whole_chunks(largest / (BLOCKS_PER_WORKER * workers) + _LONGEST_LINE))
 
 
-def cut(source: Source, block_size: int) -> list[Piece]:
-    count = math.ceil(source.bytes / (block_size - _LONGEST_LINE))
+def cut(table: Path, block_size: int) -> list[Piece]:
+    """Into equal pieces of one block each, so that no task reads past its block."""
+    size = table.stat().st_size
+    count = math.ceil(size / (block_size - _LONGEST_LINE))
     edges = [0]
-    with source.path.open("rb") as file:
+    with table.open("rb") as file:
         for number in range(1, count):
-            file.seek(source.bytes * number // count)
+            file.seek(size * number // count)
             file.readline()
             edges.append(file.tell())
-    spans = itertools.pairwise([*edges, source.bytes])
-    return [Piece(f"part-{number:05}.tbl", source.path, start, end) for number, (start, end) in enumerate(spans)]
+    return [Piece(table, start, end) for start, end in itertools.pairwise([*edges, size])]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hivebench.data import blocks, tpch
+from hivebench.data.files import DatasetFiles
 from hivebench.errors import InputError
 from hivebench.experiment.model import Experiment
 from hivebench.paths import file_name
@@ -13,11 +13,11 @@ def export(experiment: Experiment, out: Path) -> None:
     for folder in folders.values():
         if folder.exists():
             raise InputError(f"{folder} exists already: remove it, or choose another --out")
-    for name, folder in folders.items():
-        sources = tpch.generate(experiment.scale_of(name))
-        size = blocks.block_size(sources, experiment.cluster.workers)
-        for table, source in sources.items():
-            (folder / table).mkdir(parents=True)
-            for piece in blocks.cut(source, size):
-                with (folder / table / piece.name).open("wb") as file:
+    workers = next(iter(experiment.clusters.values())).workers
+    for files in [DatasetFiles(experiment, name, workers) for name in folders]:
+        for table, pieces in files.tables.items():
+            for name, piece in pieces.items():
+                path = folders[files.name] / table / name
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("wb") as file:
                     file.writelines(piece.chunks())

@@ -1,17 +1,19 @@
 """Puts datasets on the cluster and proves that they are as asked."""
 
+import contextlib
+import itertools
 import logging
 import math
 import time
 
-from hivebench.cluster.hadoop import Block
 from hivebench.cluster.running import Cluster
-from hivebench.data import blocks, placement, tpch
+from hivebench.data import ddl, placement
+from hivebench.data.files import DatasetFiles
+from hivebench.data.placement import Holders
+from hivebench.data.replicas import Replicas
 from hivebench.engines.engine import Splits
 from hivebench.engines.session import Session, Target
 from hivebench.errors import ClusterError
-from hivebench.experiment.model import Experiment
-from hivebench.experiment.workload import Workload
 from hivebench.paths import digest
 from hivebench.results.records import Loaded, Table
 
@@ -21,85 +23,83 @@ _LARGEST_SPLIT = 256_000_000  # Hive's own
 
 
 class Layout:
-    """One dataset on one cluster."""
+    """One dataset on one cluster. `earlier` is how a resumed run had it, since HDFS would not choose so again."""
 
-    def __init__(self, cluster: Cluster, experiment: Experiment, name: str) -> None:
-        self.name = name
-        self._cluster = cluster
-        self._workload = Workload.named(experiment.workload)
-        self.sources = tpch.generate(experiment.scale_of(name))
-        self._block_size = blocks.block_size(self.sources, len(cluster.workers))
-        self._pieces = {table: blocks.cut(source, self._block_size) for table, source in self.sources.items()}
-        shares = experiment.datasets[name].placement.shares(len(cluster.workers))
-        counts = {table: len(pieces) for table, pieces in self._pieces.items()}
-        self._nodes = placement.place(counts, dict(zip(cluster.workers, shares, strict=True)))
+    def __init__(self, cluster: Cluster, files: DatasetFiles, earlier: Loaded | None = None) -> None:
+        self.name, self.files, self._cluster = files.name, files, cluster
+        dataset = files.dataset
+        self._counts = {
+            table: sum(len(piece.blocks(files.block_size)) for piece in pieces.values())
+            for table, pieces in files.tables.items()
+        }
+        self._shares = dict(zip(cluster.workers, dataset.placement.shares(len(cluster.workers)), strict=True))
+        # None until a history has been played out.
+        self._holders: dict[str, Holders] | None = None
+        if not dataset.placement.lowered_from:
+            self._holders = placement.place(self._counts, self._shares, dataset.replication)
+        elif earlier:
+            self._holders = {name: table.holders or [] for name, table in earlier.tables.items()}
 
         # Named after all that it depends on, so a running cluster's copy can be trusted if it is there.
-        contents = {table: (source.sha256, self._columns(table)) for table, source in self.sources.items()}
-        database = f"hivebench_{digest(name, contents, self._block_size, self._nodes)}"
+        database = f"hivebench_{digest(self.name, files.digest, dataset.model_dump(), self._holders)}"
         self._folder = f"/hivebench/{database}"
-        # The largest table makes one wave of tasks.
-        per_task = math.ceil(max(counts.values()) / (cluster.shape.workers * cluster.shape.slots))
-        self.target = Target(
-            database, Splits(self._block_size, min(per_task, max(1, _LARGEST_SPLIT // self._block_size)))
-        )
+        self._replicas = Replicas(cluster, files, self._folder)
+        self.target = Target(database, self._splits())
 
     def is_loaded(self) -> bool:
-        return any(self._cluster.hdfs.files(f"{self._folder}/_counted"))
+        return any(self._cluster.hdfs.files(f"{self._folder}/_checked"))
 
     def upload(self) -> None:
         self._cluster.hdfs.delete(self._folder)
-        hive = self._cluster.connect()
-        hive.rows(f"CREATE DATABASE IF NOT EXISTS {self.target.database}")
-        for table, pieces in self._pieces.items():
-            for piece, node in zip(pieces, self._nodes[table], strict=True):
-                self._cluster.hdfs.write(f"{self._folder}/{table}/{piece.name}", piece.chunks(), node, self._block_size)
-            hive.rows(
-                f"CREATE EXTERNAL TABLE IF NOT EXISTS {self.target.database}.{table} ({self._columns(table)}) "
-                f"ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' LOCATION '{self._folder}/{table}'"
-            )
-        hive.close()
+        if self._holders is None:
+            self._replicas.write_with_history(self._counts, self._shares)
+        else:
+            self._replicas.write(self._holders)
+        with contextlib.closing(self._cluster.connect()) as hive:
+            for statement in ddl.create_tables(self.files, self.target.database, self._folder):
+                hive.rows(statement)
 
-    def count_rows(self, session: Session) -> None:
-        counts = " UNION ALL ".join(f"SELECT '{table}', count(*) FROM {table}" for table in self.sources)
+    def check(self, session: Session) -> None:
+        sources = self.files.sources
+        counts = " UNION ALL ".join(f"SELECT '{table}', count(*) FROM {table}" for table in sources)
         counted = dict(session.run(counts, self.target).rows)
-        for table, source in self.sources.items():
+        for table, source in sources.items():
             if counted.get(table) != source.rows:
                 raise ClusterError(f"{self.name}: Hive counts {counted.get(table)} rows in {table}, not {source.rows}")
-        self._cluster.hdfs.write(f"{self._folder}/_counted/ok", [], self._cluster.workers[0], self._block_size)
+            if self.files.dataset.statistics:
+                session.run(f"ANALYZE TABLE {table} COMPUTE STATISTICS FOR COLUMNS", self.target)
+        self._cluster.hdfs.write(f"{self._folder}/_checked/ok", [], self._cluster.workers[0], self.files.block_size)
 
     def read_back(self, seconds: float) -> Loaded:
-        tables = {table: self._read_back(table) for table in self.sources}
         return Loaded(
-            name=self.name, database=self.target.database, block_size=self._block_size, tables=tables, seconds=seconds
+            name=self.name,
+            database=self.target.database,
+            block_size=self.files.block_size,
+            tables={table: self._read_back(table) for table in self.files.sources},
+            key_shares=self.files.key_shares,
+            seconds=seconds,
         )
 
     def _read_back(self, table: str) -> Table:
-        hdfs, source = self._cluster.hdfs, self.sources[table]
-        found = {path.rpartition("/")[2]: hdfs.blocks(path) for path in hdfs.files(f"{self._folder}/{table}")}
-        asked = {
-            piece.name: [Block(piece.end - piece.start, [node])]
-            for piece, node in zip(self._pieces[table], self._nodes[table], strict=True)
-        }
-        for file in sorted(asked.keys() | found.keys()):
-            if found.get(file) != asked.get(file):
-                raise ClusterError(
-                    f"{self.name}: {table}/{file} is not placed as asked. "
-                    f"Wanted {asked.get(file)}; the NameNode has {found.get(file)}"
-                )
+        holders = self._replicas.read(table, self._holders[table] if self._holders else None)
+        blocks = list(itertools.chain(*self._replicas.blocks[table].values()))
         sizes = {
-            node: [block.size for [block] in found.values() if node in block.nodes] for node in self._cluster.workers
+            node: [block.size for block, nodes in zip(blocks, holders, strict=True) if node in nodes]
+            for node in self._cluster.workers
         }
         return Table(
-            rows=source.rows,
-            bytes=source.bytes,
-            sha256=source.sha256,
+            **self.files.sources[table].model_dump(exclude={"path"}),
             blocks_on={node: len(held) for node, held in sizes.items()},
             bytes_on={node: sum(held) for node, held in sizes.items()},
+            holders=holders if self.files.dataset.placement.lowered_from else None,
         )
 
-    def _columns(self, table: str) -> str:
-        return ", ".join(column.sql("hive") for column in self._workload.tables[table])
+    def _splits(self) -> Splits:
+        """The largest table makes one wave of tasks."""
+        largest, shape = next(iter(self.files.tables)), self._cluster.shape
+        block_bytes = sum(piece.size for piece in self.files.tables[largest].values()) // self._counts[largest]
+        per_task = math.ceil(self._counts[largest] / (shape.workers * shape.slots))
+        return Splits(self.files.block_size, block_bytes, min(per_task, max(1, _LARGEST_SPLIT // block_bytes)))
 
 
 def load(cluster: Cluster, layouts: list[Layout]) -> list[Loaded]:
@@ -111,6 +111,6 @@ def load(cluster: Cluster, layouts: list[Layout]) -> list[Loaded]:
                 log.info("Loading dataset %s.", layout.name)
                 start = time.perf_counter()
                 layout.upload()
-                layout.count_rows(session)
+                layout.check(session)
                 seconds[layout] = time.perf_counter() - start
     return [layout.read_back(seconds[layout]) for layout in layouts]

@@ -13,7 +13,7 @@ import sqlglot
 from sqlglot import exp
 
 from hivebench.data.answers import Kind, Reference, as_text
-from hivebench.data.tpch import Source
+from hivebench.data.store import Source
 from hivebench.experiment.workload import Workload
 from hivebench.paths import cache, digest
 
@@ -26,7 +26,9 @@ log = logging.getLogger(__name__)
 def references(workload: Workload, sources: dict[str, Source], queries: dict[str, str]) -> dict[str, Reference]:
     schema = {table: [column.sql("duckdb") for column in columns] for table, columns in workload.tables.items()}
     tools = [importlib.metadata.version(name) for name in ("hivebench", "duckdb", "sqlglot")]
-    data = digest(tools, schema, {table: source.sha256 for table, source in sources.items()})
+    data = digest(
+        tools, list(Reference.model_fields), schema, {table: source.sha256 for table, source in sources.items()}
+    )
     files = {query: cache("answers") / f"{digest(data, sql)}.json" for query, sql in queries.items()}
     if missing := [query for query, file in files.items() if not file.exists()]:
         log.info("Working out the right answers with DuckDB.")
@@ -81,7 +83,16 @@ def _answer(database: "DuckDBPyConnection", sql: str) -> Reference:
             break
         groups.append([[as_text(value) for value in row] for row in tied])
         count += len(groups[-1])
-    return Reference(columns=columns, kinds=kinds, groups=groups, rows=count if most is None else min(count, most))
+    rows = count if most is None else min(count, most)
+    return Reference(columns=columns, kinds=kinds, groups=groups, rows=rows, matching_rows=_matching(database, query))
+
+
+def _matching(database: "DuckDBPyConnection", query: exp.Expr) -> int:
+    counting = query.copy()
+    for clause in ("group", "having", "order"):
+        counting.set(clause, None)
+    counting.set("expressions", [exp.Count(this=exp.Star())])
+    return int(database.execute(counting.sql("duckdb")).fetchall()[0][0])
 
 
 def _kind(duckdb_type: str) -> Kind:

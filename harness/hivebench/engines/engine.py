@@ -17,6 +17,8 @@ class Splits:
     """How a dataset divides into map tasks."""
 
     block_size: int
+    # What a block of the largest table holds, which is less than that if it is compressed.
+    block_bytes: int
     blocks_per_task: int
 
 
@@ -50,7 +52,7 @@ class Engine(ABC):
     def split_settings(splits: Splits) -> Settings:
         """Gives a table the same number of map tasks wherever its blocks lie: what is left over on one
         node is pooled with the others' instead of becoming a task of its own."""
-        size = str(int((splits.blocks_per_task - 0.5) * splits.block_size))
+        size = str(int((splits.blocks_per_task - 0.5) * splits.block_bytes))
         limits = ("maxsize", "minsize.per.node", "minsize.per.rack")
         return {f"mapreduce.input.fileinputformat.split.{limit}": size for limit in limits}
 

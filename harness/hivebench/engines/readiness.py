@@ -22,6 +22,6 @@ def prove_engines(cluster: Cluster) -> None:
     for engine in ENGINES.values():
         log.info("Running a first job on %s.", engine.title)
         with Session(cluster, engine.name, {}) as session:
-            rows = session.run("SELECT sum(n) FROM numbers", Target("hivebench_ready", Splits(_BLOCK, 1))).rows
+            rows = session.run("SELECT sum(n) FROM numbers", Target("hivebench_ready", Splits(_BLOCK, _BLOCK, 1))).rows
         if rows != [(6,)]:
             raise ClusterError(f"{engine.title} summed 1, 2 and 3 to {rows}")

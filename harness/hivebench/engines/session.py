@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Self
@@ -15,7 +16,6 @@ from hivebench.errors import ClusterError
 from hivebench.experiment.model import EngineName, Settings
 from hivebench.results.records import Job, NodeUse, Warmup, now
 
-_WARM_UP_RUNS = 2
 _HISTORY_SECONDS = 15
 
 
@@ -70,10 +70,10 @@ class Session:
             raise ClusterError(f"{self.engine.title} could not run a job:\n{self._cause(statement)}")
         return statement
 
-    def warm_up(self, sql: str, target: Target) -> Warmup:
-        """Proves that the engine runs jobs, and gets its long-lived JVMs past their slow start."""
+    def warm_up(self, sql: str, targets: Sequence[Target]) -> Warmup:
+        """Proves that the engine runs jobs, and gets its long-lived JVMs past their slow start on each target."""
         at, start = now(), time.perf_counter()
-        for _ in range(_WARM_UP_RUNS if self.engine.keeps_containers else 1):
+        for target in [*targets, targets[0]] if self.engine.keeps_containers else targets[:1]:
             self.run(sql, target)
         self._settle()
         self._applications = self.cluster.yarn.running()

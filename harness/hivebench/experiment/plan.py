@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from hivebench.experiment.model import EngineName, Experiment, Settings
+from hivebench.experiment.model import Cell, EngineName, Experiment, Settings
 from hivebench.paths import digest
 
 Item = TypeVar("Item")
@@ -16,6 +16,7 @@ SessionSettings = Callable[[EngineName, Settings], Settings]
 class SessionKey(NamedTuple):
     """Neighbouring trials with equal keys share a session. No session outlasts its round."""
 
+    cluster: str
     round: int
     engine: EngineName
     settings: tuple[tuple[str, str], ...]
@@ -25,47 +26,54 @@ class SessionKey(NamedTuple):
 class Trial:
     id: str
     session: SessionKey
-    query: str
-    dataset: str
-    variant: str
+    cell: Cell
 
     @property
     def round(self) -> int:
         return self.session.round
 
-    @property
-    def engine(self) -> EngineName:
-        return self.session.engine
-
 
 def plan(experiment: Experiment, session_settings: SessionSettings) -> list[Trial]:
-    """Engines take turns, in an order that rotates by round. A query's datasets and variants run
-    side by side in a seeded order, so that drift hits them alike, unless they need sessions of their own."""
-    trials: list[Trial] = []
-    for number in range(1, experiment.rounds + 1):
-        for engine in _rotated(experiment.engines, number - 1):
-            sessions: dict[SessionKey, list[str]] = {}
-            for variant, settings in experiment.variants.items():
-                key = SessionKey(number, engine, tuple(sorted(session_settings(engine, settings).items())))
-                sessions.setdefault(key, []).append(variant)
-            for session, variants in _rotated(list(sessions.items()), number - 1):
-                trials += _interleaved(experiment, session, variants)
-    return trials
+    """Each cluster runs all its rounds. Engines take turns, in an order that rotates by round. A query's datasets and
+    variants run side by side in a seeded order, so that drift hits them alike, unless they need their own sessions."""
+    kept = set(experiment.cells())
+    return [
+        Trial(_id(experiment, cell, session.round), session, cell)
+        for session, variants in _sessions(experiment, session_settings)
+        for cell in _interleaved(experiment, session, variants)
+        if cell in kept
+    ]
 
 
-def _interleaved(experiment: Experiment, session: SessionKey, variants: list[str]) -> Iterator[Trial]:
-    number, engine, _ = session
+def _sessions(experiment: Experiment, session_settings: SessionSettings) -> Iterator[tuple[SessionKey, list[str]]]:
+    for cluster in experiment.clusters:
+        for number in range(1, experiment.rounds + 1):
+            for engine in _rotated(experiment.engines, number - 1):
+                sessions: dict[SessionKey, list[str]] = {}
+                for variant, settings in experiment.variants.items():
+                    own = tuple(sorted(session_settings(engine, settings).items()))
+                    sessions.setdefault(SessionKey(cluster, number, engine, own), []).append(variant)
+                yield from _rotated(list(sessions.items()), number - 1)
+
+
+def _interleaved(experiment: Experiment, session: SessionKey, variants: list[str]) -> Iterator[Cell]:
+    cluster, number, engine, _ = session
     for query in experiment.queries:
-        cells = [(dataset, variant) for dataset in experiment.datasets for variant in variants]
+        cells = [
+            Cell(cluster, dataset, engine, variant, query) for dataset in experiment.datasets for variant in variants
+        ]
         random.Random(digest(experiment.seed, number, engine, query)).shuffle(cells)
-        for dataset, variant in cells:
-            resolved = (
-                experiment.cluster.model_dump(exclude_defaults=True),
-                experiment.datasets[dataset].model_dump(exclude_defaults=True),
-                experiment.scale_of(dataset),
-                experiment.variants[variant],
-            )
-            yield Trial(digest(resolved, engine, query, dataset, variant, number), session, query, dataset, variant)
+        yield from cells
+
+
+def _id(experiment: Experiment, cell: Cell, number: int) -> str:
+    resolved = (
+        experiment.clusters[cell.cluster].model_dump(exclude_defaults=True),
+        experiment.datasets[cell.dataset].model_dump(exclude_defaults=True),
+        experiment.scale_of(cell.dataset),
+        experiment.variants[cell.variant],
+    )
+    return digest(resolved, cell, number)
 
 
 def _rotated(items: list[Item], steps: int) -> list[Item]:

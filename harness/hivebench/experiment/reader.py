@@ -1,7 +1,8 @@
 """Reads an experiment file, and says where and why when it cannot."""
 
 import difflib
-from collections.abc import Mapping
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -10,12 +11,12 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from hivebench.errors import InputError
+from hivebench.experiment.checks import mistakes, not_among
 from hivebench.experiment.model import Experiment, Section
 from hivebench.paths import WORKLOADS
 
 MAX_BYTES = 100_000
 MAX_VALUES = 20_000
-MAX_EXECUTIONS = 100_000
 
 
 class _Loader(yaml.SafeLoader):
@@ -37,18 +38,35 @@ def read_experiment(name: str, flags: Mapping[str, object] | None = None) -> Exp
     if path is None:
         raise InputError(f"{name} is neither a file nor a shipped experiment ({', '.join(shipped_experiments())})")
     given = {key: value for key, value in (flags or {}).items() if value is not None}
+    chosen = given.pop("datasets", None)
     root, content = _parse(path)
     try:
         experiment = Experiment.model_validate({"name": path.stem, **content, **given})
     except ValidationError as error:
         problems = [
-            f"--{problem['loc'][0]}: {_reason(problem)}" if problem["loc"][0] in given else _locate(problem, path, root)
-            for problem in error.errors()[:10]
+            f"--{problem['loc'][0]}: {_reason(problem)}"
+            if problem["loc"][0] in given
+            else f"{_locate(problem['loc'], path, root)}: {_reason(problem)}"
+            for problem in error.errors()
         ]
-        raise InputError("\n".join(problems)) from None
-    if experiment.executions > MAX_EXECUTIONS:
-        raise InputError(f"{path} asks for {experiment.executions:,} executions; the limit is {MAX_EXECUTIONS:,}")
-    return experiment
+        raise _refusal(problems) from None
+    if problems := [f"{_locate(keys, path, root)}: {reason}" for keys, reason in mistakes(experiment)]:
+        raise _refusal(problems)
+    return experiment if chosen is None else _with_datasets(experiment, str(chosen))
+
+
+def _refusal(problems: Iterable[str]) -> InputError:
+    return InputError("\n".join(itertools.islice(dict.fromkeys(problems), 10)))
+
+
+def _with_datasets(experiment: Experiment, listed: str) -> Experiment:
+    names = [name.strip() for name in listed.split(",")]
+    if unknown := [name for name in names if name not in experiment.datasets]:
+        raise InputError(f"--datasets: {not_among(unknown[0], 'dataset', experiment.datasets)}")
+    narrowed = experiment.model_copy(update={"datasets": {name: experiment.datasets[name] for name in names}})
+    if not narrowed.cells():
+        raise InputError("--datasets: the experiment's `only` keeps no cell of these")
+    return narrowed
 
 
 def _parse(path: Path) -> tuple[yaml.Node, dict[str, Any]]:
@@ -93,14 +111,26 @@ def _check_nodes(path: Path, root: yaml.Node) -> None:
             raise InputError(f"{path} holds more than {MAX_VALUES:,} values once its anchors are expanded")
 
 
-def _locate(problem: ErrorDetails, path: Path, node: yaml.Node) -> str:
-    steps = [step for step in problem["loc"] if isinstance(step, str) and step != "[key]"]
-    line = node.start_mark.line
-    for step in steps:
+def _locate(keys: Sequence[str | int], path: Path, root: yaml.Node) -> str:
+    line, found = _follow(keys, root)
+    # What a cluster does not say for itself comes from `cluster`.
+    if keys[0] == "clusters" and len(keys) > 2 and found < 3:
+        keys = ["cluster", *keys[2:]]
+        line, _ = _follow(keys, root)
+    return f"{path}:{line + 1}: {'.'.join(key for key in keys if isinstance(key, str) and key != '[key]')}"
+
+
+def _follow(keys: Sequence[str | int], node: yaml.Node) -> tuple[int, int]:
+    """The line of the last of these keys that the file has, and how many of them it has."""
+    line, found = node.start_mark.line, 0
+    for step in keys:
+        if isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
+            node = node.value[step]
+            line = node.start_mark.line
         for key, value in node.value if isinstance(node, yaml.MappingNode) else []:
             if key.value == step:
-                line, node = key.start_mark.line, value
-    return f"{path}:{line + 1}: {'.'.join(steps)}: {_reason(problem)}"
+                line, node, found = key.start_mark.line, value, found + 1
+    return line, found
 
 
 def _reason(problem: ErrorDetails) -> str:

@@ -1,7 +1,7 @@
 """The tables and queries that an experiment runs."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import sqlglot
@@ -9,12 +9,15 @@ from sqlglot import exp
 
 from hivebench.paths import WORKLOADS
 
+MEGABYTES_AT_SCALE_1 = {"lineitem": 760, "orders": 172, "partsupp": 119, "customer": 24, "part": 24, "supplier": 1.4}
+
 
 @dataclass(frozen=True)
 class Workload:
     folder: Path
 
     @classmethod
+    @cache
     def named(cls, name: str) -> "Workload":
         return cls(WORKLOADS / name)
 
@@ -22,6 +25,10 @@ class Workload:
     def tables(self) -> dict[str, list[exp.ColumnDef]]:
         statements = sqlglot.parse(self._text("schema.sql"), dialect="hive")
         return {create.this.this.name: create.this.expressions for create in statements if create}
+
+    def types(self, table: str) -> dict[str, str]:
+        """Each column's Hive type."""
+        return {column.name: column.args["kind"].sql("hive") for column in self.tables[table]}
 
     @property
     def warmup(self) -> str:

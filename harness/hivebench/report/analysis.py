@@ -2,14 +2,23 @@
 
 import contextlib
 import math
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
+from hivebench.experiment.model import Cell
 from hivebench.report.cautions import cautions
-from hivebench.report.effects import Effect, Setup, Timings, effects
+from hivebench.report.effects import Condition, Effect, Timings, effects
 from hivebench.report.findings import findings
 from hivebench.report.summary import sentences
 from hivebench.report.words import title
-from hivebench.results.records import Cell
 from hivebench.results.run import Run
+
+
+class Number(NamedTuple):
+    """A number that the levels of one factor differ in, with each level's value where it has one."""
+
+    factor: str
+    values: dict[str, float]
 
 
 class Analysis:
@@ -25,42 +34,54 @@ class Analysis:
         self.problems = {
             each.cell: each.status for each in sorted(run.problems, key=lambda each: each.status == "wrong")
         }
+        # The engines are compared within each of these.
+        self.conditions = list(dict.fromkeys(setup.condition for setup in self.timings.setups))
+        self.varied = [factor for factor in Condition._fields if len(getattr(self.experiment, f"{factor}s")) > 1]
 
-    @property
-    def layouts(self) -> list[tuple[str, str]]:
-        """Every (dataset, variant): the engines are compared within each."""
-        return [(dataset, variant) for dataset in self.experiment.datasets for variant in self.experiment.variants]
+    def name(self, condition: Condition) -> str:
+        return ", ".join(getattr(condition, factor) for factor in self.varied) or condition.dataset
 
-    def layout_name(self, dataset: str, variant: str) -> str:
-        if len(self.experiment.variants) == 1:
-            return dataset
-        return variant if len(self.experiment.datasets) == 1 else f"{dataset}, {variant}"
+    def describe(self, cell: Cell) -> str:
+        return f"{cell.query} on {title(cell.engine)}, {self.name(Condition(cell.cluster, cell.dataset, cell.variant))}"
 
     @property
     def changes(self) -> dict[str, list[Effect]]:
-        """The effect of each dataset and variant on every engine, under a name such as "skewed over uniform"."""
+        """What each dataset, variant and cluster did on every engine, under a name such as "skewed over uniform"."""
         found: dict[str, list[Effect]] = {}
-        for each in self.effects:
+        for each in sorted(self.effects, key=lambda each: each.factor == "cluster"):
             if each.factor != "engine":
-                found.setdefault(f"{self._layout_of(each.new)} over {self._layout_of(each.base)}", []).append(each)
+                name = f"{self.name(each.new.condition)} over {self.name(each.base.condition)}"
+                found.setdefault(name, []).append(each)
         return found
 
-    def numeric_factors(self) -> dict[str, dict[tuple[str, str], float]]:
-        """The numbers in which the layouts differ, with each layout's value where it has one."""
-        numbers: dict[str, dict[tuple[str, str], float]] = {}
-        for dataset, variant in self.layouts:
-            own = {
-                "placement θ": self.experiment.datasets[dataset].placement.zipf,
-                "scale": self.experiment.scale_of(dataset),
-            }
-            for name, value in {**own, **self.experiment.variants[variant]}.items():
+    def numbers(self) -> dict[str, Number]:
+        found: dict[str, Number] = {}
+        for factor, level, values in self._described_levels():
+            for name, value in values.items():
                 with contextlib.suppress(ValueError):
                     if math.isfinite(number := float(str(value))):
-                        numbers.setdefault(name, {})[dataset, variant] = number
-        return {name: values for name, values in numbers.items() if len(set(values.values())) > 1}
+                        found.setdefault(name, Number(factor, {})).values[level] = number
+        return {name: number for name, number in found.items() if len(set(number.values.values())) > 1}
 
-    def describe(self, cell: Cell) -> str:
-        return f"{cell.query} on {title(cell.engine)}, {self.layout_name(cell.dataset, cell.variant)}"
-
-    def _layout_of(self, setup: Setup) -> str:
-        return self.layout_name(setup.dataset, setup.variant)
+    def _described_levels(self) -> Iterator[tuple[str, str, Mapping[str, object]]]:
+        for name, cluster in self.experiment.clusters.items():
+            # The units of a limit that all workers share.
+            units = {"disk": ("disk MB/s", 1e6), "link": ("link Mbit/s", 1e6 / 8), "cpus": ("cpus", 1)}
+            limits = {
+                label: limit[0] / unit
+                for kind, (label, unit) in units.items()
+                if len(set(limit := getattr(cluster, kind))) == 1 and limit[0]
+            }
+            yield "cluster", name, {"workers": cluster.workers, "slots": cluster.slots, **limits}
+        for name, dataset in self.experiment.datasets.items():
+            by_law = not dataset.placement.weights and not dataset.placement.lowered_from
+            numbers = {
+                "placement θ": dataset.placement.zipf if by_law else None,
+                "value skew z": dataset.values.zipf,
+                "replication": dataset.replication,
+                "block MB": dataset.block_size and dataset.block_size / 1e6,
+                "scale": self.experiment.scale_of(name),
+            }
+            yield "dataset", name, numbers
+        for name, settings in self.experiment.variants.items():
+            yield "variant", name, settings

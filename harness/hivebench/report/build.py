@@ -9,11 +9,12 @@ from hivebench.results.frames import frames, write_csv
 from hivebench.results.run import Run
 
 
-def write_report(run: Run, folder: Path) -> Analysis:
+def write_report(run: Run, folder: Path, figures: bool = True) -> Analysis:
     tables = frames(run)
     write_csv(tables.runs, folder / "runs.csv")
     write_csv(tables.tasks, folder / "tasks.csv")
     analysis = Analysis(run)
     (folder / "report.html").write_text(report_page(analysis), encoding="utf-8")
-    write_figures(analysis, folder / "figures")
+    if figures:
+        write_figures(analysis, folder / "figures")
     return analysis

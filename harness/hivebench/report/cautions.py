@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from statistics import fmean, stdev
 
+from hivebench.experiment.model import Cell
 from hivebench.report.effects import Effect, Timings
-from hivebench.report.words import cell_names, counted
+from hivebench.report.layouts import placed
+from hivebench.report.words import cell_names, counted, listed
 from hivebench.results.measures import measures
-from hivebench.results.records import Cell
+from hivebench.results.records import describe_limit
+from hivebench.results.run import Run
 
 
 def cautions(timings: Timings, effects: list[Effect]) -> Iterator[str]:
@@ -20,8 +23,16 @@ def cautions(timings: Timings, effects: list[Effect]) -> Iterator[str]:
         yield "With two rounds, intervals are wide and one outlier moves a median. Run 3 or more."
     if noisy := [cell for cell, times in timings.times.items() if _noisy(list(times.values()))]:
         yield f"Times vary by over 10% in {len(noisy)} of {len(timings.times)} cells: {cell_names(noisy)}."
-    if len(run.starts) > 1:
-        yield f"The run was resumed {counted(len(run.starts) - 1, 'time')}, so its rounds do not all share a cluster."
+    if resumed := len(run.starts) - len(run.shapes):
+        yield f"The run was resumed {counted(resumed, 'time')}, so its rounds do not all share a cluster."
+    if any(each.factor == "cluster" and each.suite.p is not None for each in effects):
+        yield "Clusters ran one after another, so an interval between two of them does not cover drift or their starts."
+    yield from _unreached_limits(run)
+    for each in placed(run):
+        if each.missed:
+            yield f"In {each.name}, HDFS gave some node too few replicas for its share of {listed(each.missed)}."
+    if empty := [cell for cell in timings.times if run.plans[cell].matching_rows == 0]:
+        yield f"No row passes the filters, so a right answer proves little: {cell_names(empty)}."
     notes: dict[str, list[Cell]] = {}
     for execution in run.executions:
         for note in execution.notes:
@@ -32,6 +43,18 @@ def cautions(timings: Timings, effects: list[Effect]) -> Iterator[str]:
         yield f"The plan or the number of map tasks changed along with the placement: {cell_names(unlike)}."
 
 
+def _unreached_limits(run: Run) -> Iterator[str]:
+    short = [
+        f"{worker}'s {kind} reached {describe_limit(kind, rate)} of {describe_limit(kind, limit)}"
+        for start in run.starts
+        for worker, rates in start.measured.items()
+        for kind, rate in rates.items()
+        if rate < 0.8 * (limit := getattr(start.shape.limits()[worker], kind))
+    ]
+    if short:
+        yield f"The machine was slower than a limit: {listed(short, most=3)}."
+
+
 def _noisy(seconds: list[float]) -> bool:
     return len(seconds) > 1 and stdev(seconds) > 0.1 * fmean(seconds)
 
@@ -40,9 +63,13 @@ def _confounded(timings: Timings, effects: list[Effect]) -> Iterator[Cell]:
     def work(cell: Cell) -> tuple[str | None, float | None]:
         return timings.run.plans[cell].plan, measures(timings.typical(cell))["map_tasks"]
 
-    scale_of = timings.run.experiment.scale_of
+    def content(name: str) -> object:
+        experiment = timings.run.experiment
+        dataset = experiment.datasets[name]
+        return experiment.scale_of(name), dataset.model_dump(exclude={"scale", "placement", "replication"})
+
     for effect in effects:
-        if effect.factor == "dataset" and scale_of(effect.new.dataset) == scale_of(effect.base.dataset):
+        if effect.factor == "dataset" and content(effect.new.dataset) == content(effect.base.dataset):
             for query in effect.queries:
                 if work(effect.new.cell(query)) != work(effect.base.cell(query)):
                     yield effect.new.cell(query)

@@ -18,9 +18,7 @@ class Comparison:
         self.effects = judged((effect("run", setup, setup, self.b, self.a) for setup in self.b.setups), self._factor)
         self.broken = list(dict.fromkeys(each.cell for each in b.problems if each.cell in a.right))
         if not self.effects and not self.broken:
-            raise InputError(
-                "The runs have nothing in common: no query was right in both on the same engine, dataset and variant"
-            )
+            raise InputError("The runs have nothing in common: no cell of the same names was right in both")
         self.untested = any(each.suite.p is None for each in self.effects)
         if tolerance is not None and self.untested:
             raise InputError("--fail-if-slower needs two or more rounds in both runs, to tell a change from noise")
@@ -55,13 +53,14 @@ class Comparison:
 
 def _setup(run: Run) -> dict[str, Any]:
     start = run.starts[-1]
-    return run.experiment.model_dump(exclude={"name", "cluster"}) | {
-        "cluster": start.shape.model_dump(),
+    shapes = {name: shape.model_dump() for name, shape in run.shapes.items()}
+    return run.experiment.model_dump(exclude={"name", "cluster", "clusters"}) | {
+        **({"clusters": shapes} if len(shapes) > 1 else {"cluster": start.shape.model_dump()}),
         "machine": start.machine.model_dump(),
         "version": {"hivebench": run.header.hivebench} | start.versions,
         "data": {
             name: {table: each.sha256[:12] for table, each in loaded.tables.items()}
-            for name, loaded in run.datasets.items()
+            for (_, name), loaded in run.datasets.items()
         },
         "setting": {key: value for warmup in run.warmups for key, value in warmup.settings.items()},
     }

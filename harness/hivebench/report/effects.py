@@ -1,23 +1,39 @@
-"""What each change of engine, dataset or variant did to the times."""
+"""What each change of engine, dataset, variant or cluster did to the times."""
 
-import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
+from hivebench.experiment.model import Cell
 from hivebench.report import stats
 from hivebench.report.stats import Noise, Ratio
-from hivebench.results.records import Cell, Execution
+from hivebench.results.records import Execution
 from hivebench.results.run import Run
+
+
+class Condition(NamedTuple):
+    """A cell without its engine and query."""
+
+    cluster: str
+    dataset: str
+    variant: str
+
+    def cell(self, engine: str, query: str) -> Cell:
+        return Cell(self.cluster, self.dataset, engine, self.variant, query)
 
 
 class Setup(NamedTuple):
     """A cell without its query."""
 
+    cluster: str
     dataset: str
     engine: str
     variant: str
+
+    @property
+    def condition(self) -> Condition:
+        return Condition(self.cluster, self.dataset, self.variant)
 
     def cell(self, query: str) -> Cell:
         return Cell(*self, query)
@@ -31,9 +47,7 @@ class Timings:
         self.times = {cell: {each.round: each.seconds for each in executions} for cell, executions in run.right.items()}
         self.medians = {cell: median(times.values()) for cell, times in self.times.items()}
         experiment = run.experiment
-        self.setups = [
-            Setup(*each) for each in itertools.product(experiment.datasets, experiment.engines, experiment.variants)
-        ]
+        self.setups = list(dict.fromkeys(Setup(*cell[:-1]) for cell in experiment.cells()))
         self.noise: dict[str, Noise] = {
             engine: Noise.pooled(times for cell, times in self.times.items() if cell.engine == engine)
             for engine in experiment.engines
@@ -97,13 +111,13 @@ def effects(timings: Timings) -> list[Effect]:
 
 
 def _contrasts(timings: Timings) -> Iterator[tuple[str, Setup, Setup]]:
-    """Each dataset and variant against the first, and each engine against every other."""
-    first = timings.setups[0]
+    """Each dataset, variant and cluster against the first that ran beside it, and each engine against every other."""
     engines: list[str] = list(timings.run.experiment.engines)
+    baselines: dict[tuple[str, Setup], Setup] = {}
     for setup in timings.setups:
-        if setup.dataset != first.dataset:
-            yield "dataset", setup, setup._replace(dataset=first.dataset)
-        if setup.variant != first.variant:
-            yield "variant", setup, setup._replace(variant=first.variant)
+        for factor in ("dataset", "variant", "cluster"):
+            base = baselines.setdefault((factor, setup._replace(**{factor: ""})), setup)
+            if base != setup:
+                yield factor, setup, base
         for engine in engines[: engines.index(setup.engine)]:
             yield "engine", setup, setup._replace(engine=engine)

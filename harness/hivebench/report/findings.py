@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from statistics import median
 
+from hivebench.experiment.model import Cell
 from hivebench.report.effects import Timings
 from hivebench.report.words import listed, size
 from hivebench.results.measures import measures
-from hivebench.results.records import Cell, Execution, Task
+from hivebench.results.records import Execution, Task
 from hivebench.results.run import Run
 
 Check = Callable[[Execution, Run], str | None]
@@ -58,7 +59,7 @@ def hot_node(execution: Execution, run: Run) -> str | None:
     share, even = most / sum(served.values()), 1 / len(served)
     if share < 1.4 * even:
         return None
-    disk = run.starts[-1].shape.disk
+    disk = run.shapes[execution.cluster].limits()[node].disk
     bound = f" At {size(disk)}/s that alone takes {most / disk:.1f} s of the {execution.seconds:.1f} s." if disk else ""
     return f"{node} served {share:.0%} of the {size(sum(served.values()))} read; an even share is {even:.0%}.{bound}"
 
@@ -129,8 +130,9 @@ def start_up(execution: Execution, run: Run) -> str | None:
 def _served_by_node(execution: Execution, run: Run) -> dict[str, int]:
     """Empty when too little was read to judge: a few blocks cannot be spread evenly."""
     served = {node: use.bytes_served for node, use in execution.nodes.items()}
-    enough = 4 * len(served) * run.datasets[execution.dataset].block_size
-    return served if sum(served.values()) >= enough else {}
+    largest = next(iter(run.datasets[execution.cluster, execution.dataset].tables.values()))
+    block = sum(largest.bytes_on.values()) / sum(largest.blocks_on.values())
+    return served if sum(served.values()) >= 4 * len(served) * block else {}
 
 
 def _stages(execution: Execution) -> Iterator[tuple[str, list[Task]]]:

@@ -9,12 +9,12 @@ from typing import Any
 
 import jinja2
 
-from hivebench.report import page_data, words
+from hivebench.report import layouts, page_data, words
 from hivebench.report.analysis import Analysis
 from hivebench.report.compare import Comparison
 from hivebench.report.effects import Effect
 from hivebench.report.findings import RULES
-from hivebench.results.records import Cell
+from hivebench.results.records import describe_limit
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("hivebench.report"),
@@ -24,7 +24,7 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters |= {"engine": words.title, "size": words.size, "colour": words.colour, "verdict": words.verdict}
-_TEMPLATES.globals |= {"Cell": Cell, "counted": words.counted, "log": math.log}
+_TEMPLATES.globals |= {"counted": words.counted, "log": math.log, "limit": describe_limit, "layout": layouts.describe}
 
 
 class RatioAxis:
@@ -50,6 +50,7 @@ def report_page(analysis: Analysis) -> str:
         axis=RatioAxis(each for effects in analysis.changes.values() for each in effects),
         rules={rule: [finding for finding in analysis.findings if finding.rule is rule] for rule in RULES},
         cells=cells,
+        placed=layouts.placed(analysis.run),
         data=_packed(page_data.for_scripts(analysis)),
     )
 

@@ -3,10 +3,11 @@
 from statistics import median
 from typing import Any
 
+from hivebench.experiment.model import Cell
 from hivebench.report.analysis import Analysis
 from hivebench.report.words import COLOURS, title
-from hivebench.results.measures import Measures, measures
-from hivebench.results.records import Cell, Execution
+from hivebench.results.measures import Measures, disk_seconds, measures
+from hivebench.results.records import Execution
 
 MEASURES = {
     "seconds": "seconds",
@@ -22,11 +23,9 @@ _PHASES = ["compile", "wait", "run", "fetch"]
 def cell_rows(analysis: Analysis) -> dict[Cell, Measures]:
     """The median of each measure in each cell."""
     run, rows = analysis.run, {}
-    disk = run.starts[-1].shape.disk
     for cell in analysis.timings.cells():
-        figures = [
-            measures(execution) | {"disk_seconds": _disk_seconds(execution, disk)} for execution in run.right[cell]
-        ]
+        shape = run.shapes[cell.cluster]
+        figures = [measures(each) | {"disk_seconds": disk_seconds(each, shape)} for each in run.right[cell]]
         known = {name: [value for each in figures if (value := each[name]) is not None] for name in figures[0]}
         rows[cell] = {name: median(values) if values else None for name, values in known.items()}
     return rows
@@ -34,9 +33,10 @@ def cell_rows(analysis: Analysis) -> dict[Cell, Measures]:
 
 def for_scripts(analysis: Analysis) -> dict[str, Any]:
     run, experiment = analysis.run, analysis.experiment
-    numeric = analysis.numeric_factors()
+    numeric = analysis.numbers()
     levels = {
         "engine": [title(engine) for engine in experiment.engines],
+        "cluster": list(experiment.clusters),
         "dataset": list(experiment.datasets),
         "variant": list(experiment.variants),
         "query": experiment.queries,
@@ -54,7 +54,7 @@ def for_scripts(analysis: Analysis) -> dict[str, Any]:
         "executions": [
             _names(cell)
             | {"round": execution.round}
-            | {name: values.get((cell.dataset, cell.variant)) for name, values in numeric.items()}
+            | {name: values.get(getattr(cell, factor)) for name, (factor, values) in numeric.items()}
             | {MEASURES[name]: value for name, value in measures(execution).items() if name in MEASURES}
             for cell, executions in run.right.items()
             for execution in executions
@@ -67,11 +67,6 @@ def for_scripts(analysis: Analysis) -> dict[str, Any]:
             for cell, execution in shown.items()
         ],
     }
-
-
-def _disk_seconds(execution: Execution, disk: int | None) -> float | None:
-    """The least time that the busiest node's disk allows."""
-    return max(node.bytes_served for node in execution.nodes.values()) / disk if disk and execution.nodes else None
 
 
 def _names(cell: Cell) -> dict[str, Any]:

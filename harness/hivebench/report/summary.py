@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from hivebench.report.effects import Effect, Timings
+from hivebench.report.effects import Condition, Effect, Timings
 from hivebench.report.stats import Ratio
-from hivebench.report.words import counted, listed, size, title
+from hivebench.report.words import counted, listed, title
 from hivebench.results.run import Run
 
 _MOST_LEVELS = 4
@@ -16,19 +16,30 @@ _MOST_LEVELS = 4
 def sentences(timings: Timings, effects: list[Effect]) -> Iterator[str]:
     run, first = timings.run, timings.setups[0]
     yield _answers(run)
-    on_baseline = [each for each in effects if each.factor == "engine" and each.new[::2] == first[::2]]
+    on_baseline = [each for each in effects if each.factor == "engine" and each.new.condition == first.condition]
     if on_baseline:
         yield _engines(on_baseline, f" on {first.dataset}" if len(run.experiment.datasets) > 1 else "")
-    for factor, other in (("dataset", "variant"), ("variant", "dataset")):
-        levels: dict[str, list[Effect]] = {}
-        for each in effects:
-            if each.factor == factor and getattr(each.new, other) == getattr(first, other):
-                levels.setdefault(getattr(each.new, factor), []).append(each)
-        largest = sorted(levels, key=lambda level: -max(abs(math.log(each.suite.value)) for each in levels[level]))
-        for level in filter(largest[:_MOST_LEVELS].__contains__, levels):
-            yield _change(level, getattr(first, factor), levels[level])
-    if disk := run.starts[-1].shape.disk:
-        yield f"The disks are emulated: each reads {size(disk)}/s, and that sets how much placement matters."
+    clusters = list(run.experiment.clusters)
+    for cluster in clusters[:_MOST_LEVELS]:
+        for factor in ("dataset", "variant"):
+            for said in _changes(effects, factor, first.condition._replace(cluster=cluster)):
+                yield f"On cluster {cluster}, {said}" if len(clusters) > 1 else said[0].upper() + said[1:]
+    yield from (said[0].upper() + said[1:] for said in _changes(effects, "cluster", first.condition))
+    limits = {shape.describe_limits() for shape in run.shapes.values()}
+    if any(any(each) for shape in run.shapes.values() for each in shape.limits().values()):
+        which = limits.pop() if len(limits) == 1 else "each cluster has its own limits"
+        yield f"The hardware is emulated ({which}), and that sets how much placement matters."
+
+
+def _changes(effects: list[Effect], factor: str, baseline: Condition) -> Iterator[str]:
+    """The levels of one factor that made most difference."""
+    levels: dict[str, list[Effect]] = {}
+    for each in effects:
+        if each.factor == factor and each.base.condition == baseline:
+            levels.setdefault(getattr(each.new, factor), []).append(each)
+    largest = sorted(levels, key=lambda level: -max(abs(math.log(each.suite.value)) for each in levels[level]))
+    for level in filter(largest[:_MOST_LEVELS].__contains__, levels):
+        yield _change(level, getattr(baseline, factor), levels[level])
 
 
 def _answers(run: Run) -> str:
@@ -69,8 +80,9 @@ def _change(level: str, base: str, effects: list[Effect]) -> str:
     else:
         only = f" on {listed(real)}" if len(deciding) < len(suites) else ""
         lead = f"{level} {'looked' if untested else 'was'} {directions.pop()} than {base}{only}"
-    took = listed([f"{each.suite} on {title(each.new.engine)}" for each in effects])
-    return f"{effects[0].factor.capitalize()} {lead}: times were {took}."
+    uneven = len({len(each.queries) for each in effects}) > 1
+    took = listed([f"{each.suite} on {title(each.new.engine)}{f' {_over([each])}' * uneven}" for each in effects])
+    return f"{effects[0].factor} {lead}: times were {took}."
 
 
 def _over(effects: list[Effect]) -> str:

@@ -9,7 +9,6 @@ from rich.table import Table
 from hivebench.report.analysis import Analysis
 from hivebench.report.compare import Comparison
 from hivebench.report.words import title, verdict
-from hivebench.results.records import Cell
 
 
 def _console() -> Console:
@@ -23,11 +22,12 @@ def print_summary(analysis: Analysis, folder: Path) -> None:
     for engine in run.experiment.engines:
         table.add_column(title(engine), justify="right")
     for query in run.experiment.queries:
-        for dataset, variant in analysis.layouts:
-            cells = [Cell(dataset, engine, variant, query) for engine in run.experiment.engines]
+        for condition in analysis.conditions:
+            cells = [condition.cell(engine, query) for engine in run.experiment.engines]
             medians = analysis.timings.medians
             shown = [f"{medians[cell]:.1f}" if cell in medians else analysis.problems.get(cell, "") for cell in cells]
-            table.add_row(query, analysis.layout_name(dataset, variant), *shown)
+            if any(shown):
+                table.add_row(query, analysis.name(condition), *shown)
     console.print("", table, sep="")
     for execution in run.problems[:10]:
         console.print(
@@ -42,13 +42,16 @@ def print_summary(analysis: Analysis, folder: Path) -> None:
 
 def print_comparison(comparison: Comparison, page: Path) -> None:
     console = _console()
-    table = Table("engine", "dataset", "variant", "query", "B over A", "", box=box.SIMPLE_HEAD)
+    named = any(each.new.cluster != "default" for each in comparison.effects)
+    factors = ["cluster", "dataset", "variant"] if named else ["dataset", "variant"]
+    table = Table("engine", *factors, "query", "B over A", "", box=box.SIMPLE_HEAD)
     for each in comparison.effects:
         rows = {f"all {len(each.queries)}": each.suite} | {
             query: ratio for query, ratio in each.queries.items() if ratio.real
         }
         for query, ratio in rows.items():
-            table.add_row(title(each.new.engine), each.new.dataset, each.new.variant, query, str(ratio), verdict(ratio))
+            levels = (getattr(each.new, factor) for factor in factors)
+            table.add_row(title(each.new.engine), *levels, query, str(ratio), verdict(ratio))
     console.print(table)
     for sentence in comparison.sentences:
         console.print(sentence)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from hivebench.engines import ENGINES
+from hivebench.experiment.model import Cell
 from hivebench.report.stats import Ratio
-from hivebench.results.records import Cell
 
 # Okabe and Ito's, which colour-blind readers can tell apart.
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#777777"]
@@ -42,11 +42,11 @@ def verdict(ratio: Ratio) -> str:
 
 
 def cell_names(cells: Sequence[Cell]) -> str:
-    names = (
-        f"{cell.query} ({', '.join(part for part in (cell.engine, cell.dataset, cell.variant) if part != 'default')})"
-        for cell in cells
-    )
-    return listed(list(dict.fromkeys(names)), most=4)
+    def name(cell: Cell) -> str:
+        parts = (cell.engine, cell.cluster, cell.dataset, cell.variant)
+        return f"{cell.query} ({', '.join(part for part in parts if part != 'default')})"
+
+    return listed(list(dict.fromkeys(map(name, cells))), most=4)
 
 
 def ratio_ticks(low: float, high: float) -> list[float]:

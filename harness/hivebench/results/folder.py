@@ -42,7 +42,8 @@ class RunFolder:
     def append(self, record: Record) -> None:
         self.path.mkdir(parents=True, exist_ok=True)
         with self.record.open("ab") as file:
-            file.write(record.model_dump_json(exclude_none=True).encode() + b"\n")
+            # In an experiment, None is a choice and not an unknown.
+            file.write(record.model_dump_json(exclude_none=record.type != "header").encode() + b"\n")
             file.flush()
             os.fsync(file.fileno())
 

@@ -42,7 +42,7 @@ def frames(run: Run) -> Frames:
         for node, use in execution.nodes.items()
     ]
     blocks = [
-        (dataset.name, name, node, count, table.bytes_on[node])
+        (dataset.cluster, dataset.name, name, node, count, table.bytes_on[node])
         for dataset in run.datasets.values()
         for name, table in dataset.tables.items()
         for node, count in table.blocks_on.items()
@@ -51,7 +51,7 @@ def frames(run: Run) -> Frames:
         _frame(runs, None if runs else [*_WHICH, "status", "started_at", "seconds"]),
         _frame(tasks, [*_WHICH, "job", "task", *list(Task.model_fields)[1:]]),
         _frame(nodes, [*_WHICH, "node", *NodeUse.model_fields]),
-        _frame(blocks, ["dataset", "table", "node", "blocks", "bytes"]),
+        _frame(blocks, ["cluster", "dataset", "table", "node", "blocks", "bytes"]),
     )
 
 
@@ -64,7 +64,7 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
 
 
 def _which(execution: Execution) -> dict[str, Any]:
-    alone = {"cluster": "default", "streams": 1, "stream": 1}
+    alone = {"streams": 1, "stream": 1}
     return {name: alone.get(name) or getattr(execution, name) for name in _WHICH}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from hivebench.results.records import Execution, Job, Task
+from hivebench.results.records import Execution, Job, Shape, Task
 
 Measures = dict[str, float | None]
 
@@ -40,6 +40,14 @@ def measures(execution: Execution) -> Measures:
         "map_tasks": sum(task.kind == "map" and task.outcome == "succeeded" for task in tasks) if known else None,
     }
     return {name: None if value is None else round(value, 3) for name, value in figures.items()}
+
+
+def disk_seconds(execution: Execution, shape: Shape) -> float | None:
+    """The least time that the disk limits allow, given the bytes that each node served."""
+    disks = {node: limits.disk for node, limits in shape.limits().items()}
+    return max(
+        (use.bytes_served / disk for node, use in execution.nodes.items() if (disk := disks[node])), default=None
+    )
 
 
 def _covered(spans: Iterable[Task | Job]) -> float:

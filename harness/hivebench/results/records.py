@@ -1,11 +1,11 @@
 """The lines of record.jsonl. docs/results.md describes them. None always means unknown."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from hivebench.experiment.model import EngineName, Experiment, Profile, Settings
+from hivebench.experiment.model import Cell, ClusterSpec, EngineName, Experiment, Limits, Settings
 
 FORMAT = 1
 
@@ -34,22 +34,36 @@ class Machine(BaseModel):
     memory: int
 
 
-class Shape(BaseModel):
+class Shape(ClusterSpec):
     """A cluster section with nothing left to choose."""
 
     backend: str
-    workers: int
     slots: int
-    disk: int | None = None
-    profile: Profile
 
     def describe(self) -> str:
-        disk = f"disk limited to {self.disk / 1e6:g} MB/s" if self.disk else "no disk limit"
         slots = f"{self.slots} task slot{'s' if self.slots > 1 else ''}"
-        return f"{self.backend} back end, {self.profile} profile; workers: {self.workers}, each with {slots} and {disk}"
+        limits = self.describe_limits()
+        return f"{self.backend} back end, {self.profile} profile; workers: {self.workers}, each with {slots}; {limits}"
+
+    def describe_limits(self) -> str:
+        said = [
+            f"{kind} limited to {', '.join(describe_limit(kind, limit) for limit in limits)}"
+            for kind in Limits._fields
+            if any(limits := getattr(self, kind))
+        ]
+        return "; ".join(said if any(self.disk) else ["no disk limit", *said])
 
 
-class Start(BaseModel):
+def describe_limit(kind: str, limit: float | None) -> str:
+    unit, step = {"disk": (" MB/s", 1e6), "link": (" Mbit/s", 1e6 / 8), "cpus": ("", 1)}[kind]
+    return "none" if limit is None else f"{float(f'{limit / step:.3g}'):g}{unit}"
+
+
+class OnCluster(BaseModel):
+    cluster: str = "default"
+
+
+class Start(OnCluster):
     """One use of a cluster. A resumed run has several."""
 
     type: Literal["start"] = "start"
@@ -58,17 +72,31 @@ class Start(BaseModel):
     machine: Machine
     versions: dict[str, str]
     seconds: float
+    # What each worker reached, for each limit that it has.
+    measured: dict[str, dict[str, float]] = {}
 
 
 class Table(BaseModel):
+    """`rows`, `bytes` and `sha256` are those of the table as plain text, whatever its format."""
+
     rows: int
     bytes: int
     sha256: str
     blocks_on: dict[str, int]
     bytes_on: dict[str, int]
+    # The holders of each block, where they follow from a history and could not be worked out again.
+    holders: list[list[str]] | None = None
 
 
-class Loaded(BaseModel):
+class KeyShares(BaseModel):
+    """How one column's rows are shared among its keys."""
+
+    keys: int
+    top: float
+    top_ten: float
+
+
+class Loaded(OnCluster):
     """A dataset as the NameNode reported it after loading."""
 
     type: Literal["dataset"] = "dataset"
@@ -76,6 +104,7 @@ class Loaded(BaseModel):
     database: str
     block_size: int
     tables: dict[str, Table]
+    key_shares: dict[str, KeyShares] = {}
     seconds: float
 
     def blocks_on(self) -> dict[str, int]:
@@ -83,7 +112,7 @@ class Loaded(BaseModel):
         return {node: sum(table.blocks_on[node] for table in tables) for node in tables[0].blocks_on}
 
 
-class Warmup(BaseModel):
+class Warmup(OnCluster):
     type: Literal["warmup"] = "warmup"
     at: datetime
     engine: EngineName
@@ -93,14 +122,7 @@ class Warmup(BaseModel):
     settings: Settings
 
 
-class Cell(NamedTuple):
-    dataset: str
-    engine: str
-    variant: str
-    query: str
-
-
-class InCell(BaseModel):
+class InCell(OnCluster):
     dataset: str
     engine: EngineName
     variant: str
@@ -108,7 +130,7 @@ class InCell(BaseModel):
 
     @property
     def cell(self) -> Cell:
-        return Cell(self.dataset, self.engine, self.variant, self.query)
+        return Cell(self.cluster, self.dataset, self.engine, self.variant, self.query)
 
 
 class Explained(InCell):
@@ -118,6 +140,8 @@ class Explained(InCell):
     sql: str
     settings: Settings
     plan: str | None = None
+    # How many rows pass the query's joins and filters, by DuckDB's count.
+    matching_rows: int | None = None
     seconds: float
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from hivebench.results.records import Cell, Execution, Explained, Header, Loaded, Record, Start, Warmup
+from hivebench.experiment.model import Cell
+from hivebench.results.records import Execution, Explained, Header, Loaded, Record, Start, Warmup
 
 
 class Run:
@@ -12,7 +13,8 @@ class Run:
         self.header = [record for record in records if isinstance(record, Header)][-1]
         self.experiment = self.header.experiment
         self.starts = [record for record in records if isinstance(record, Start)]
-        self.datasets = {record.name: record for record in records if isinstance(record, Loaded)}
+        self.shapes = {start.cluster: start.shape for start in self.starts}
+        self.datasets = {(record.cluster, record.name): record for record in records if isinstance(record, Loaded)}
         self.warmups = [record for record in records if isinstance(record, Warmup)]
         self.plans = {record.cell: record for record in records if isinstance(record, Explained)}
         self.executions = [record for record in records if isinstance(record, Execution)]

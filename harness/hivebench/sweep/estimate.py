@@ -4,14 +4,15 @@ from collections import Counter
 from functools import cache
 
 from hivebench.cluster.machine import cores
-from hivebench.data.tpch import MEGABYTES_AT_SCALE_1
 from hivebench.engines import ENGINES
-from hivebench.experiment.model import Experiment
+from hivebench.experiment.model import Cell, Experiment
 from hivebench.experiment.plan import Trial
-from hivebench.experiment.workload import Workload
+from hivebench.experiment.workload import MEGABYTES_AT_SCALE_1, Workload
 
 _START_SECONDS = 30
 _LOAD_SECONDS_PER_MEGABYTE = 0.04
+# Of a table's text: what a query reads once the table is compressed or in columns.
+_READ_WHEN_ENCODED = 0.25
 
 
 @cache
@@ -19,51 +20,54 @@ def _scans(workload: str, query: str) -> list[str]:
     return Workload.named(workload).scans(query)
 
 
-def trial_seconds(experiment: Experiment, trial: Trial) -> float:
-    cost, tables = ENGINES[trial.engine].cost, _scans(experiment.workload, trial.query)
-    megabytes = experiment.scale_of(trial.dataset) * sum(MEGABYTES_AT_SCALE_1.get(table, 0) for table in tables)
+def cell_seconds(experiment: Experiment, cell: Cell) -> float:
+    cost, tables = ENGINES[cell.engine].cost, _scans(experiment.workload, cell.query)
+    megabytes = experiment.scale_of(cell.dataset) * sum(MEGABYTES_AT_SCALE_1.get(table, 0) for table in tables)
     computing = cost.per_table * (len(tables) + 1) + cost.per_megabyte * megabytes * 2 / min(cores(), 16)
-    if experiment.cluster.profile == "stock":
+    if experiment.clusters[cell.cluster].profile == "stock":
         computing *= cost.stock_factor
-    reading = _reading_seconds(experiment, trial.dataset, megabytes)
+    reading = _reading_seconds(experiment, cell.cluster, cell.dataset, megabytes)
     # Tasks compute on what they have read while they read on, so about half of the shorter part is hidden.
     return max(computing, reading) + min(computing, reading) / 2
 
 
 def total_seconds(experiment: Experiment, trials: list[Trial]) -> float:
     """Without the first build of the runtime."""
+    starting = _START_SECONDS * len({trial.cell.cluster for trial in trials})
     loading = 0.0
-    for dataset in experiment.datasets:
+    for cluster, dataset in {(trial.cell.cluster, trial.cell.dataset) for trial in trials}:
         megabytes = experiment.scale_of(dataset) * sum(MEGABYTES_AT_SCALE_1.values())
-        loading += megabytes * _LOAD_SECONDS_PER_MEGABYTE + _reading_seconds(experiment, dataset, megabytes)
-    return _START_SECONDS + loading + sum(Forecast(experiment, trials).left.values())
+        loading += megabytes * _LOAD_SECONDS_PER_MEGABYTE + _reading_seconds(experiment, cluster, dataset, megabytes)
+    return starting + loading + sum(Forecast(experiment, trials).left.values())
 
 
-def _reading_seconds(experiment: Experiment, dataset: str, megabytes: float) -> float:
-    fullest = max(experiment.datasets[dataset].placement.shares(experiment.cluster.workers))
-    return fullest * megabytes * 1e6 / experiment.cluster.disk if experiment.cluster.disk else 0
+def _reading_seconds(experiment: Experiment, cluster: str, dataset: str, megabytes: float) -> float:
+    spec, layout = experiment.clusters[cluster], experiment.datasets[dataset]
+    read = megabytes * 1e6 * (1 if (layout.format, layout.codec) == ("text", "none") else _READ_WHEN_ENCODED)
+    disks = zip(layout.placement.shares(spec.workers), spec.limits().values(), strict=True)
+    return max((share * read / limits.disk for share, limits in disks if limits.disk), default=0)
 
 
 class Forecast:
     """The time left, corrected engine by engine by how the estimates have fared so far."""
 
     def __init__(self, experiment: Experiment, trials: list[Trial]) -> None:
-        self.left = {trial: trial_seconds(experiment, trial) for trial in trials}
+        self.left = {trial: cell_seconds(experiment, trial.cell) for trial in trials}
         for before, trial in zip([None, *trials], trials, strict=False):
             if before is None or before.session != trial.session:
-                self.left[trial] += ENGINES[trial.engine].cost.warm_up
+                self.left[trial] += ENGINES[trial.cell.engine].cost.warm_up
         self._estimated: Counter[str] = Counter()
         self._taken: Counter[str] = Counter()
 
     def finish(self, trial: Trial, seconds: float) -> None:
-        self._estimated[trial.engine] += round(self.left.pop(trial) * 1000)
-        self._taken[trial.engine] += round(seconds * 1000)
+        self._estimated[trial.cell.engine] += round(self.left.pop(trial) * 1000)
+        self._taken[trial.cell.engine] += round(seconds * 1000)
 
     def seconds_left(self) -> float:
         def pace(engine: str) -> float:
             return self._taken[engine] / self._estimated[engine] if self._estimated[engine] else 1
 
-        return sum(seconds * pace(trial.engine) for trial, seconds in self.left.items())
+        return sum(seconds * pace(trial.cell.engine) for trial, seconds in self.left.items())
 
 
 def duration(seconds: float) -> str:

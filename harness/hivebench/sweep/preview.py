@@ -3,22 +3,18 @@
 from hivebench.engines import session_settings
 from hivebench.experiment.model import Experiment
 from hivebench.experiment.plan import plan
-from hivebench.sweep.estimate import duration, total_seconds, trial_seconds
+from hivebench.sweep.estimate import cell_seconds, duration, total_seconds
 
 
 def as_objects(experiment: Experiment) -> list[dict[str, object]]:
     return [
         {
             "id": trial.id,
-            "cluster": "default",
-            "dataset": trial.dataset,
-            "engine": trial.engine,
-            "variant": trial.variant,
+            **trial.cell._asdict(),
             "streams": 1,
             "stream": 1,
-            "query": trial.query,
             "round": trial.round,
-            "estimated_seconds": round(trial_seconds(experiment, trial), 1),
+            "estimated_seconds": round(cell_seconds(experiment, trial.cell), 1),
         }
         for trial in plan(experiment, session_settings)
     ]
@@ -26,8 +22,10 @@ def as_objects(experiment: Experiment) -> list[dict[str, object]]:
 
 def print_plan(experiment: Experiment) -> None:
     trials = plan(experiment, session_settings)
-    width = max(len(name) for name in ["dataset", *experiment.datasets])
-    rows = [(trial.round, trial.engine, trial.query, trial.dataset, trial.variant) for trial in trials]
-    for number, engine, query, dataset, variant in [("round", "engine", "query", "dataset", "variant"), *rows]:
-        print(f"{number:<6} {engine:<7} {query:<6} {dataset:<{width}}  {variant}")
+    factors = [*(["cluster"] if len(experiment.clusters) > 1 else []), "engine", "query", "dataset", "variant"]
+    rows = [["round", *factors]]
+    rows += [[str(trial.round), *(getattr(trial.cell, factor) for factor in factors)] for trial in trials]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
     print(f"\n{experiment.name}: {len(trials)} executions, about {duration(total_seconds(experiment, trials))}.")

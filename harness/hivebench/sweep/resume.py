@@ -10,17 +10,17 @@ from hivebench.errors import InputError
 from hivebench.experiment.model import Experiment
 from hivebench.paths import file_name
 from hivebench.results.folder import RunFolder
-from hivebench.results.records import Header, Shape, Start
+from hivebench.results.records import Header, Loaded, Shape, Start
 from hivebench.results.run import Run, differences
 
 RESULTS = Path("results")
 
 
-def open_folder(experiment: Experiment, shape: Shape, out: Path | None) -> RunFolder:
-    folder = RunFolder(out) if out else _unfinished(experiment, shape) or _new(experiment)
+def open_folder(experiment: Experiment, shapes: dict[str, Shape], out: Path | None) -> RunFolder:
+    folder = RunFolder(out) if out else _unfinished(experiment, shapes) or _new(experiment)
     run = folder.read() if folder.exists() else None
     if run and run.executions:
-        _refuse(folder, _conflicts(run, experiment, shape))
+        _refuse(folder, _conflicts(run, experiment, shapes))
     elif run:
         # Nothing was measured, so a corrected experiment can start afresh.
         folder.record.unlink()
@@ -43,6 +43,12 @@ def require_same_platform(folder: RunFolder, start: Start) -> None:
         _refuse(folder, _changes(earlier.model_dump(include=platform), start.model_dump(include=platform)))
 
 
+def require_same_data(folder: RunFolder, run: Run, loaded: Loaded) -> None:
+    if earlier := run.datasets.get((loaded.cluster, loaded.name)):
+        before, after = ({loaded.name: each.model_dump()["tables"]} for each in (earlier, loaded))
+        _refuse(folder, _changes(before, after)[:5])
+
+
 def _refuse(folder: RunFolder, conflicts: list[str]) -> None:
     if conflicts:
         heading = f"{folder.path} holds results that this run cannot add to. Choose another --out."
@@ -53,28 +59,32 @@ def _changes(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
     return [f"{key} was {old} and is now {new}" for key, (old, new) in differences(before, after).items()]
 
 
-def _conflicts(run: Run, experiment: Experiment, shape: Shape) -> list[str]:
-    """More rounds, queries or engines extend a run. Any other change makes a different experiment."""
-    growing = {"rounds", "queries", "engines", "timeout"}
-    before, after = run.experiment.model_dump(exclude=growing), experiment.model_dump(exclude=growing)
-    if run.starts:
-        before["cluster"], after["cluster"] = run.starts[-1].shape.model_dump(), shape.model_dump()
+def _conflicts(run: Run, experiment: Experiment, shapes: dict[str, Shape]) -> list[str]:
+    """More rounds, queries, engines or combinations extend a run. Any other change makes a different experiment."""
+    aside = {"rounds", "queries", "engines", "only", "timeout", "cluster", "clusters"}
+    before, after = run.experiment.model_dump(exclude=aside), experiment.model_dump(exclude=aside)
+    before["clusters"], after["clusters"] = list(run.experiment.clusters), list(shapes)
+    for name in run.shapes.keys() & shapes.keys():
+        key = "cluster" if len(shapes) == 1 else f"clusters.{name}"
+        before[key], after[key] = run.shapes[name].model_dump(), shapes[name].model_dump()
     conflicts = _changes(before, after)
     if experiment.rounds < run.experiment.rounds:
         conflicts.append(f"rounds was {run.experiment.rounds} and is now {experiment.rounds}")
     for factor in ("queries", "engines"):
         if dropped := [level for level in getattr(run.experiment, factor) if level not in getattr(experiment, factor)]:
             conflicts.append(f"{factor} no longer has {', '.join(dropped)}")
+    if not conflicts and (lost := {each.cell for each in run.executions} - set(experiment.cells())):
+        conflicts.append(f"only no longer keeps {', '.join(min(lost))}")
     return conflicts
 
 
-def _unfinished(experiment: Experiment, shape: Shape) -> RunFolder | None:
+def _unfinished(experiment: Experiment, shapes: dict[str, Shape]) -> RunFolder | None:
     for path in sorted(RESULTS.glob(f"{file_name(experiment.name)}-*"), reverse=True):
         try:
             run = RunFolder(path).read()
         except InputError:
             continue
-        if run.experiment == experiment and not run.finished and not _conflicts(run, experiment, shape):
+        if run.experiment == experiment and not run.finished and not _conflicts(run, experiment, shapes):
             return RunFolder(path)
     return None
 

@@ -2,13 +2,17 @@
 
 import contextlib
 import importlib.metadata
+import itertools
 import logging
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from hivebench.cluster import manager
+from hivebench.cluster.limits import measure_limits
 from hivebench.cluster.running import Cluster
 from hivebench.data import tpch
+from hivebench.data.files import DatasetFiles
 from hivebench.engines import session_settings
 from hivebench.errors import ClusterError
 from hivebench.experiment.model import Experiment
@@ -23,51 +27,71 @@ log = logging.getLogger(__name__)
 
 
 def sweep(experiment: Experiment, backend: str | None = None, out: Path | None = None) -> RunFolder:
+    shapes = manager.shapes_for(experiment.clusters, backend)
     with manager.exclusive(f"run {experiment.name}"):
-        shape = manager.shape_for(experiment.cluster, backend)
-        folder = open_folder(experiment, shape, out)
-        done = {execution.id for execution in folder.read().executions}
-        trials = [trial for trial in plan(experiment, session_settings) if trial.id not in done]
+        folder = open_folder(experiment, shapes, out)
+        done = {(execution.cell, execution.round) for execution in folder.read().executions}
+        trials = [trial for trial in plan(experiment, session_settings) if (trial.cell, trial.round) not in done]
         if done:
             log.info("Resuming %s: %d of %d executions are done.", folder.path, len(done), experiment.executions)
         try:
-            if trials:
-                with manager.cluster_for(shape) as cluster:
-                    _record_start(cluster, folder)
-                    _run(experiment, cluster, folder, trials)
+            # Before any cluster starts, so that data which cannot be made is refused first.
+            datasets = {name: _datasets(experiment, name) for name in {trial.cell.cluster: None for trial in trials}}
+            forecast = Forecast(experiment, trials)
+            for name, own in itertools.groupby(trials, key=lambda trial: trial.cell.cluster):
+                if len(shapes) > 1:
+                    log.info("Cluster %s: %s.", name, shapes[name].describe_limits())
+                with manager.cluster_for(shapes[name]) as cluster, _blaming_stopped_nodes(cluster):
+                    _record_start(name, cluster, folder)
+                    runner = Runner(experiment, name, cluster, datasets[name], folder)
+                    _run(experiment, runner, folder, list(own), forecast)
         finally:
             _report(folder)
     return folder
 
 
-def _record_start(cluster: Cluster, folder: RunFolder) -> None:
-    tools = {"tpchgen-cli": tpch.generator_version(), "DuckDB": importlib.metadata.version("duckdb")}
-    machine, versions = cluster.backend.machine(), cluster.versions() | tools
-    start = Start(shape=cluster.shape, machine=machine, versions=versions, seconds=cluster.start_seconds)
-    require_same_platform(folder, start)
-    folder.append(start)
+def _datasets(experiment: Experiment, cluster: str) -> list[DatasetFiles]:
+    used = dict.fromkeys(cell.dataset for cell in experiment.cells() if cell.cluster == cluster)
+    return [DatasetFiles(experiment, name, experiment.clusters[cluster].workers) for name in used]
 
 
-def _run(experiment: Experiment, cluster: Cluster, folder: RunFolder, trials: list[Trial]) -> None:
-    last_of_round = {trial.round: trial for trial in trials}
+@contextlib.contextmanager
+def _blaming_stopped_nodes(cluster: Cluster) -> Iterator[None]:
+    """A node that has stopped is the cause, and the error at hand only its symptom."""
     try:
-        runner = Runner(experiment, cluster, folder)
-        forecast, since = Forecast(experiment, trials), time.perf_counter()
-        with contextlib.closing(runner.run(trials)) as executions:
-            for trial, execution in executions:
-                forecast.finish(trial, time.perf_counter() - since)
-                since = time.perf_counter()
-                _show_progress(experiment, execution, forecast)
-                if trial == last_of_round[trial.round] and forecast.left:
-                    _report(folder)
+        yield
     except ClusterError:
-        # A node that has stopped is the cause, and the error at hand only its symptom.
         cluster.require_nodes()
         raise
 
 
-def _show_progress(experiment: Experiment, execution: Execution, forecast: Forecast) -> None:
-    total = experiment.executions
+def _record_start(name: str, cluster: Cluster, folder: RunFolder) -> None:
+    tools = {"tpchgen-cli": tpch.generator_version(), "DuckDB": importlib.metadata.version("duckdb")}
+    start = Start(
+        cluster=name,
+        shape=cluster.shape,
+        machine=cluster.backend.machine(),
+        versions=cluster.versions() | tools,
+        seconds=cluster.start_seconds,
+        measured=measure_limits(cluster),
+    )
+    require_same_platform(folder, start)
+    folder.append(start)
+
+
+def _run(experiment: Experiment, runner: Runner, folder: RunFolder, trials: list[Trial], forecast: Forecast) -> None:
+    last_of_round = {trial.round: trial for trial in trials}
+    since, total = time.perf_counter(), experiment.executions
+    with contextlib.closing(runner.run(trials)) as executions:
+        for trial, execution in executions:
+            forecast.finish(trial, time.perf_counter() - since)
+            since = time.perf_counter()
+            _show_progress(experiment, execution, forecast, total)
+            if trial == last_of_round[trial.round] and forecast.left:
+                _report(folder, figures=False)
+
+
+def _show_progress(experiment: Experiment, execution: Execution, forecast: Forecast, total: int) -> None:
     cell = [
         execution.engine,
         execution.query,
@@ -89,10 +113,10 @@ def _show_progress(experiment: Experiment, execution: Execution, forecast: Forec
         log.warning("%s", execution.error)
 
 
-def _report(folder: RunFolder) -> None:
+def _report(folder: RunFolder, figures: bool = True) -> None:
     run = folder.read()
     if run.executions:
         # Imported late: the plotting libraries take a second to load, which would delay the first query.
         from hivebench.report.build import write_report
 
-        write_report(run, folder.path)
+        write_report(run, folder.path, figures)

@@ -61,7 +61,7 @@ function drawMatrix(data, highlighted, choose) {
     const across = linear(0, most(x), PLOT.left, PLOT.right - 3);
     const up = linear(0, most(y), PLOT.bottom, PLOT.top);
     const marks = executions.map((each) => mark("circle", { cx: across(each[x]), cy: up(each[y]), r: 2.2, fill: ink(each.engine) },
-      [each], `${each.query}, ${each.engine}, ${each.dataset}, ${each.variant}, round ${each.round}`, `${short(each[x])}, ${short(each[y])}`));
+      [each], [...factors.map((factor) => each[factor]), `round ${each.round}`].join(", "), `${short(each[x])}, ${short(each[y])}`));
     return [marks, rangeLabels(across, true), rangeLabels(up, false)];
   }
 

@@ -1,0 +1,33 @@
+"""How the memory that it takes to skew, split and encode data grows with the scale."""
+
+import multiprocessing
+import resource
+import shutil
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+
+from figure import Figure
+
+from hivebench.data import tpch
+from hivebench.data.files import DatasetFiles
+from hivebench.experiment.model import Experiment
+from hivebench.paths import cache
+
+DATASET = {"values": {"zipf": 1}, "split": "hash", "format": "orc", "block_size": "4 MB"}
+
+
+def streaming_figures() -> Iterator[Figure]:
+    shutil.rmtree(cache("data"))
+    # Each in a new process, as peak memory never falls.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
+        (small, _), (large, seconds) = pool.map(_megabytes_and_seconds, [0.1, 1.0])
+    basis = f"{small:.0f} MB and {large:.0f} MB, with blocks of 4 MB; scale 1 took {seconds:.0f} s"
+    yield Figure("peak memory to skew, split and encode, scale 1 over 0.1", f"{large / small:.2f}×", basis, "under 2×")
+
+
+def _megabytes_and_seconds(scale: float) -> tuple[float, float]:
+    tpch.generate(scale)
+    start = time.perf_counter()
+    DatasetFiles(Experiment.model_validate({"name": "perf", "scale": scale, "datasets": {"all": DATASET}}), "all", 3)
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6, time.perf_counter() - start

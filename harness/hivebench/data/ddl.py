@@ -1,0 +1,41 @@
+"""The statements that make a dataset's files into Hive tables."""
+
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from sqlglot import exp
+
+from hivebench.data.files import DatasetFiles
+
+STORAGE = {
+    "text": "ROW FORMAT DELIMITED FIELDS TERMINATED BY '|'",
+    "orc": "STORED AS ORC",
+    "parquet": "STORED AS PARQUET",
+}
+
+
+def create_tables(files: DatasetFiles, database: str, folder: str) -> Iterator[str]:
+    # The tables are external, so this drops no file.
+    yield f"DROP DATABASE IF EXISTS {database} CASCADE"
+    yield f"CREATE DATABASE {database}"
+    for table, pieces in files.tables.items():
+        partition, buckets = files.dataset.partitions.get(table), files.dataset.buckets.get(table)
+        types = files.workload.types(table)
+        columns = ", ".join(f"{column} {kind}" for column, kind in types.items() if column != partition)
+        clauses = [f"CREATE EXTERNAL TABLE {database}.{table} ({columns})"]
+        if partition:
+            clauses.append(f"PARTITIONED BY ({partition} {types[partition]})")
+        if buckets:
+            clauses.append(f"CLUSTERED BY ({buckets.column}) INTO {buckets.count} BUCKETS")
+        yield " ".join([*clauses, STORAGE[files.dataset.format], f"LOCATION '{folder}/{table}'"])
+        if partition:
+            added = (
+                f"PARTITION ({partition}={_text(unquote(name.partition('=')[2]))}) "
+                f"LOCATION {_text(f'{folder}/{table}/{name}')}"
+                for name in dict.fromkeys(path.partition("/")[0] for path in pieces)
+            )
+            yield f"ALTER TABLE {database}.{table} ADD {' '.join(added)}"
+
+
+def _text(value: str) -> str:
+    return exp.Literal.string(value).sql("hive")

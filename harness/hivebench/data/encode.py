@@ -1,0 +1,46 @@
+"""Writes rows as text, ORC or Parquet."""
+
+import bz2
+import gzip
+from collections.abc import Iterator
+from pathlib import Path
+
+import pyarrow as pa
+from pyarrow import orc, parquet
+
+from hivebench.data import arrow
+from hivebench.data.blocks import Piece
+from hivebench.experiment.model import Format
+
+# The most text that goes into one stripe or row group.
+_BATCH_BYTES = 128 << 20
+
+
+def encode(rows: Piece, types: dict[str, str], form: Format, codec: str, path: Path) -> None:
+    """`path` lacks the suffix, from which Hadoop learns how text is compressed."""
+    if form == "text":
+        _text(rows, codec, path)
+        return
+    schema = arrow.schema(types)
+    if form == "orc":
+        writer = orc.ORCWriter(f"{path}.orc", compression="uncompressed" if codec == "none" else codec)
+    else:
+        # Decimals stay byte arrays, as Hive 3 reads no other kind.
+        writer = parquet.ParquetWriter(f"{path}.parquet", schema, compression=codec, version="1.0")
+    with writer:
+        for table in _tables(rows, schema):
+            writer.write(table)
+
+
+def _tables(rows: Piece, schema: pa.Schema) -> Iterator[pa.Table]:
+    return arrow.read(rows, schema, _BATCH_BYTES) if rows.size else iter([schema.empty_table()])
+
+
+def _text(rows: Piece, codec: str, path: Path) -> None:
+    if codec == "gzip":
+        # At Hadoop's level, and without the time, so that the same rows give the same bytes.
+        with gzip.GzipFile(f"{path}.tbl.gz", "wb", compresslevel=6, mtime=0) as file:
+            file.writelines(rows.chunks())
+    else:
+        with bz2.open(f"{path}.tbl.bz2", "wb") if codec == "bzip2" else Path(f"{path}.tbl").open("wb") as other:
+            other.writelines(rows.chunks())

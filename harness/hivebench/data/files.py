@@ -1,0 +1,77 @@
+"""A dataset as files on this machine, ready to be placed."""
+
+import importlib.metadata
+import logging
+import tempfile
+from pathlib import Path
+
+from hivebench.data import blocks, tpch
+from hivebench.data.blocks import Piece
+from hivebench.data.split import Splitter
+from hivebench.data.store import Source, stored
+from hivebench.experiment.model import Experiment
+from hivebench.experiment.workload import Workload
+from hivebench.paths import digest
+from hivebench.results.records import KeyShares
+
+log = logging.getLogger(__name__)
+
+_LAYOUT = {"format", "compression", "split", "split_by", "partitions", "buckets"}
+
+
+class DatasetFiles:
+    """Arrow is imported only by datasets that need it, as it is slow to load."""
+
+    def __init__(self, experiment: Experiment, name: str, workers: int) -> None:
+        self.name, self.dataset = name, experiment.datasets[name]
+        self.workload = Workload.named(experiment.workload)
+        self._seed = experiment.seed
+        # Each table as plain text, whatever the layout: the right answers come from these.
+        self.sources: dict[str, Source] = tpch.generate(experiment.scale_of(name))
+        self.key_shares: dict[str, KeyShares] = {}
+        if any(dataset.values.zipf for dataset in experiment.datasets.values()):
+            from hivebench.data import values
+
+            if self.dataset.values.zipf:
+                self.sources = values.skewed(self.sources, self.dataset.values, self._seed)
+            self.key_shares = values.key_shares(self.sources)
+        self.block_size = self.dataset.block_size or blocks.block_size(self.sources, workers)
+        layout = self.dataset.model_dump(include=_LAYOUT, exclude_defaults=True)
+        contents = {table: (source.sha256, self.workload.types(table)) for table, source in self.sources.items()}
+        self.digest = digest(contents, self.block_size, layout, self._seed if layout else None)
+        # By table, and by path in the table's folder.
+        self.tables: dict[str, dict[str, Piece]] = self._rewritten() if layout else self._in_place()
+
+    def _in_place(self) -> dict[str, dict[str, Piece]]:
+        """Plain text in its own order needs no copy."""
+        return {
+            table: {
+                f"part-{number:05}.tbl": piece for number, piece in enumerate(blocks.cut(source.path, self.block_size))
+            }
+            for table, source in self.sources.items()
+        }
+
+    def _rewritten(self) -> dict[str, dict[str, Piece]]:
+        name = f"layout-{digest(importlib.metadata.version('hivebench'), self.digest)}"
+        # Partitions and dealt files are copies of one table at a time.
+        needed = 3 * sum(source.bytes for source in self.sources.values())
+        tables: dict[str, dict[str, Piece]] = {table: {} for table in self.sources}
+        for stem, file in sorted(stored(name, needed, self._write).items()):
+            table, _, path = stem.partition("/")
+            tables[table][path + file.path.suffix] = Piece.whole(file.path)
+        return tables
+
+    def _write(self, folder: Path) -> None:
+        from hivebench.data.encode import encode
+
+        log.info("Writing the files of dataset %s.", self.name)
+        dataset = self.dataset
+        for table, source in self.sources.items():
+            types = self.workload.types(table)
+            in_files = {column: kind for column, kind in types.items() if column != dataset.partitions.get(table)}
+            splitter = Splitter(dataset, table, types, self.block_size, self._seed)
+            with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+                for name, rows in splitter.files(source.path, Path(scratch)):
+                    path = folder / table / name
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    encode(rows, in_files, dataset.format, dataset.codec, path)

@@ -1,0 +1,108 @@
+"""Mistakes that show only when one part of an experiment is set beside another."""
+
+import difflib
+import math
+from collections.abc import Iterable, Iterator
+
+from hivebench.experiment.model import COMPRESSIONS, ClusterSpec, Dataset, Experiment, Limits
+from hivebench.experiment.workload import MEGABYTES_AT_SCALE_1, Workload
+
+MAX_EXECUTIONS = 100_000
+MAX_BLOCKS = 20_000
+MAX_COMBINATIONS = 100
+
+Mistake = tuple[tuple[str, ...], str]  # the keys that lead to it, and the reason
+
+
+def mistakes(experiment: Experiment) -> Iterator[Mistake]:
+    factors = ("clusters", "datasets", "engines", "variants", "queries")
+    crossed = math.prod(len(getattr(experiment, factor)) for factor in factors) * experiment.rounds
+    if crossed > MAX_EXECUTIONS:
+        yield ("rounds",), f"the factors and rounds make {crossed:,} executions; the limit is {MAX_EXECUTIONS:,}"
+        return
+    if unknown := list(_in_only(experiment)):
+        yield from unknown
+        return
+    for name, cluster in experiment.clusters.items():
+        for kind in Limits._fields:
+            if (given := len(getattr(cluster, kind))) not in (1, cluster.workers):
+                reason = f"{given} limits for {cluster.workers} workers: give one for all, or one for each"
+                yield ("clusters", name, kind), reason
+    pairs = dict.fromkeys((cell.cluster, cell.dataset) for cell in experiment.cells())
+    if not pairs:
+        yield ("only",), "none of the experiment's cells is in these combinations"
+    workload = Workload.named(experiment.workload)
+    for name, dataset in experiment.datasets.items():
+        clusters = [experiment.clusters[cluster] for cluster, used in pairs if used == name]
+        found = [*_in_layout(dataset, experiment.scale_of(name), workload), *_in_placement(dataset)]
+        for keys, reason in found or (each for cluster in clusters for each in _on_cluster(dataset, cluster)):
+            yield ("datasets", name, *keys), reason
+
+
+def not_among(name: str, kind: str, known: Iterable[str]) -> str:
+    nearest = difflib.get_close_matches(name, known, n=1)
+    return f"there is no {kind} {name!r}" + (f"; did you mean {nearest[0]!r}?" if nearest else "")
+
+
+def _in_only(experiment: Experiment) -> Iterator[Mistake]:
+    if len(experiment.only) > MAX_COMBINATIONS:
+        yield ("only",), f"{len(experiment.only)} combinations; the limit is {MAX_COMBINATIONS}"
+    for combination in experiment.only:
+        for factor in ("cluster", "dataset", "variant"):
+            known = getattr(experiment, f"{factor}s")
+            for level in getattr(combination, factor) or []:
+                if level not in known:
+                    yield ("only",), not_among(level, factor, known)
+
+
+def _in_layout(dataset: Dataset, scale: float, workload: Workload) -> Iterator[Mistake]:
+    if dataset.codec not in COMPRESSIONS[dataset.format]:
+        yield ("compression",), f"{dataset.format} takes {', '.join(COMPRESSIONS[dataset.format])}, not {dataset.codec}"
+    if dataset.block_size and scale * sum(MEGABYTES_AT_SCALE_1.values()) * 1e6 / dataset.block_size > MAX_BLOCKS:
+        yield ("block_size",), f"at scale {scale:g} this makes more than {MAX_BLOCKS:,} blocks, which is the limit"
+    if dataset.split_by and dataset.split not in ("hash", "range"):
+        yield ("split_by",), "this needs `split: hash` or `split: range`"
+    bucketed = {table: buckets.column for table, buckets in dataset.buckets.items()}
+    for key, columns in (("split_by", dataset.split_by), ("partitions", dataset.partitions), ("buckets", bucketed)):
+        for table, column in columns.items():
+            types = workload.types(table) if table in workload.tables else {}
+            if not types:
+                yield (key, table), not_among(table, "table", workload.tables)
+            elif column not in types:
+                yield (key, table), not_among(column, f"{table} column", types)
+            elif key != "partitions" and dataset.partitions.get(table) == column:
+                yield (key, table), f"{column} is the partition column, so all rows of a partition have one value of it"
+            elif key == "split_by" and table in bucketed:
+                yield (key, table), f"{table} has buckets, which decide its files"
+            elif key == "buckets" and types[column] not in ("INT", "BIGINT"):
+                yield (key, table), f"buckets need an integer column, and {column} is {types[column]}"
+
+
+def _in_placement(dataset: Dataset) -> Iterator[Mistake]:
+    placement = dataset.placement
+    if placement.weights is not None and placement.zipf:
+        yield ("placement",), "give `zipf` or `weights`, not both"
+    if placement.weights is not None and not any(placement.weights):
+        yield ("placement", "weights"), "at least one weight must be above 0"
+    if placement.deletion and not placement.lowered_from:
+        yield ("placement", "deletion"), "this needs `lowered_from`, the replication factor to come down from"
+    if placement.lowered_from and placement.lowered_from <= dataset.replication:
+        yield ("placement", "lowered_from"), f"this must be above `replication`, which is {dataset.replication}"
+    if placement.is_left_to_hdfs and (placement.zipf or placement.weights):
+        yield ("placement",), "HDFS takes no shares when it deletes replicas: add `deletion: balanced`"
+
+
+def _on_cluster(dataset: Dataset, cluster: ClusterSpec) -> Iterator[Mistake]:
+    placement, replicas, workers = dataset.placement, dataset.replication, cluster.workers
+    if replicas > workers:
+        yield ("replication",), f"{replicas} replicas need as many workers, and the cluster has {workers}"
+    elif (raised := placement.lowered_from or 0) > workers:
+        yield ("placement", "lowered_from"), f"{raised} replicas need as many workers, and the cluster has {workers}"
+    elif placement.weights and len(placement.weights) != workers:
+        yield ("placement", "weights"), f"{len(placement.weights)} weights for {workers} workers: give one for each"
+    elif (fullest := max(placement.shares(workers))) * replicas > 1 + 1e-9:
+        yield (
+            ("placement",),
+            f"this asks one worker to hold {fullest:.1%} of the replicas. A worker holds each block once at most, "
+            f"so with replication {replicas} its share cannot pass {1 / replicas:.1%}",
+        )
