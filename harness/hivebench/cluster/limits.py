@@ -1,6 +1,7 @@
 """Measures what each limited worker can really do."""
 
 import itertools
+import json
 import math
 import time
 from collections.abc import Callable
@@ -17,7 +18,15 @@ _LEAK = 1.2
 _TRIES = 3
 
 
-def measure_limits(cluster: Cluster) -> dict[str, dict[str, float]]:
+def measured_limits(cluster: Cluster) -> dict[str, dict[str, float]]:
+    """By worker and by kind of limit. They are measured once for each start of a cluster."""
+    file = cluster.backend.home / "limits.json"
+    if not file.exists():
+        file.write_text(json.dumps(_measure(cluster)))
+    return dict(json.loads(file.read_text()))
+
+
+def _measure(cluster: Cluster) -> dict[str, dict[str, float]]:
     asked = {worker: limits._asdict() for worker, limits in cluster.shape.limits().items()}
     measured: dict[str, dict[str, float]] = {}
     for kind, probe in (("disk", _disk), ("link", _link), ("cpus", _cpus)):

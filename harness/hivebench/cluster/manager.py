@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from hivebench.cluster import runtime
 from hivebench.cluster.backend import Backend
 from hivebench.cluster.compose import Compose
+from hivebench.cluster.limits import measured_limits
 from hivebench.cluster.local import Local
 from hivebench.cluster.machine import slots_per_worker
 from hivebench.cluster.running import Cluster
@@ -134,6 +135,7 @@ def _start(home: Path, shape: Shape) -> Cluster:
     log.info("Starting HDFS, YARN and Hive with %d workers (%s).", shape.workers, shape.backend)
     cluster = Cluster(backend)
     cluster.start()
+    measured_limits(cluster)
     return cluster
 
 

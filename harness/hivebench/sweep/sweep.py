@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hivebench.cluster import manager
-from hivebench.cluster.limits import measure_limits
+from hivebench.cluster.limits import measured_limits
 from hivebench.cluster.running import Cluster
 from hivebench.data import tpch
 from hivebench.data.files import DatasetFiles
@@ -73,7 +73,7 @@ def _record_start(name: str, cluster: Cluster, folder: RunFolder) -> None:
         machine=cluster.backend.machine(),
         versions=cluster.versions() | tools,
         seconds=cluster.start_seconds,
-        measured=measure_limits(cluster),
+        measured=measured_limits(cluster),
     )
     require_same_platform(folder, start)
     folder.append(start)
