@@ -22,7 +22,7 @@ test-fast: lint
 
 # The tests that depend on the back end: make test-cluster BACKEND=docker
 test-cluster: .venv/installed
-	HIVEBENCH_TEST_BACKEND=$(BACKEND) $(BIN)/pytest tests/cluster/test_engines.py tests/cluster/test_distribution.py
+	HIVEBENCH_TEST_BACKEND=$(BACKEND) $(BIN)/pytest tests/cluster -k "test_engines or each_limit"
 
 lint: .venv/installed
 	$(BIN)/ruff check

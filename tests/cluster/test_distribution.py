@@ -8,6 +8,7 @@ from real import BACKEND
 
 from hivebench import load
 from hivebench.cluster import manager
+from hivebench.cluster.limits import measured_limits
 from hivebench.data import ddl, loader, tpch
 from hivebench.data.blocks import Piece
 from hivebench.data.encode import encode
@@ -78,8 +79,9 @@ def run(folder):
     return RunFolder(folder).read()
 
 
-def test_every_answer_is_right(folder):
+def test_every_answer_is_right_and_the_measured_limits_are_stored(cluster, folder, run):
     assert list(load(folder).runs.status) == ["ok"] * 6
+    assert run.starts[0].measured == measured_limits(cluster)
 
 
 def test_each_node_holds_its_share_of_every_table_to_within_a_block(run):
@@ -150,11 +152,11 @@ def test_the_reducer_rule_fires_on_skewed_values_alone(run):
     assert found[0].evidence.startswith("One of the 4 tasks")
 
 
-def test_each_limit_is_measured_on_the_worker_that_has_it(run):
+def test_each_limit_is_measured_on_the_worker_that_has_it(cluster):
     asked = {"worker1": {"disk": 20e6}, "worker3": {"disk": 30e6}}
     if BACKEND == "docker":
         asked |= {"worker2": {"link": 10e6}, "worker4": {"cpus": 0.7}}
-    measured = run.starts[0].measured
+    measured = measured_limits(cluster)
     assert {worker: set(rates) for worker, rates in measured.items()} == {
         name: set(each) for name, each in asked.items()
     }

@@ -20,6 +20,8 @@ from hivebench.results.records import Loaded, Table
 log = logging.getLogger(__name__)
 
 _LARGEST_SPLIT = 256_000_000  # Hive's own
+# Otherwise Hive orders joins by column statistics, but does not size them by those.
+_USE_STATISTICS = {"hive.stats.fetch.column.stats": "true"}
 
 
 class Layout:
@@ -40,11 +42,12 @@ class Layout:
         elif earlier:
             self._holders = {name: table.holders or [] for name, table in earlier.tables.items()}
 
+        asked = dataset.model_dump(exclude_defaults=True)
         # Named after all that it depends on, so a running cluster's copy can be trusted if it is there.
-        database = f"hivebench_{digest(self.name, files.digest, dataset.model_dump(), self._holders)}"
+        database = f"hivebench_{digest(self.name, files.digest, asked, self._holders)}"
         self._folder = f"/hivebench/{database}"
         self._replicas = Replicas(cluster, files, self._folder)
-        self.target = Target(database, self._splits())
+        self.target = Target(database, self._splits(), _USE_STATISTICS if dataset.statistics else {})
 
     def is_loaded(self) -> bool:
         return any(self._cluster.hdfs.files(f"{self._folder}/_checked"))

@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import TracebackType
 from typing import Self
 
@@ -25,6 +25,7 @@ class Target:
 
     database: str
     splits: Splits
+    settings: Settings = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Session:
     def settings_for(self, target: Target, variant: Settings) -> Settings:
         """What is sent with a statement. It is gone after it, so no variant leaks into the next."""
         per_statement = {key: value for key, value in variant.items() if key not in self._own_settings}
-        return self.engine.split_settings(target.splits) | per_statement
+        return self.engine.split_settings(target.splits) | target.settings | per_statement
 
     def run(self, sql: str, target: Target) -> Statement:
         """Runs a statement that must succeed, untimed."""

@@ -73,13 +73,14 @@ def _change(level: str, base: str, effects: list[Effect]) -> str:
     untested = all(suite.p is None for suite in suites)
     deciding = suites if untested else [suite for suite in suites if suite.real]
     directions = {"slower" if suite.value > 1 else "faster" for suite in deciding}
+    verb = "looked" if untested else "was"
     if not deciding:
         lead = f"{level} made no clear difference against {base}"
     elif len(directions) > 1:
-        lead = f"{level} was slower than {base} on some engines and faster on others"
+        lead = f"{level} {verb} slower than {base} on some engines and faster on others"
     else:
         only = f" on {listed(real)}" if len(deciding) < len(suites) else ""
-        lead = f"{level} {'looked' if untested else 'was'} {directions.pop()} than {base}{only}"
+        lead = f"{level} {verb} {directions.pop()} than {base}{only}"
     uneven = len({len(each.queries) for each in effects}) > 1
     took = listed([f"{each.suite} on {title(each.new.engine)}{f' {_over([each])}' * uneven}" for each in effects])
     return f"{effects[0].factor} {lead}: times were {took}."
