@@ -2,7 +2,7 @@ PYTHON ?= python3
 EXPERIMENT ?= sweep
 BIN := .venv/bin
 
-.PHONY: demo bench perf test test-fast test-cluster lint lock
+.PHONY: demo bench perf test test-fast test-cluster lint lock reference
 
 # FLAGS go to `hivebench run`, as in: make bench FLAGS="--rounds 1 --backend docker"
 demo: .venv/installed
@@ -28,6 +28,11 @@ lint: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+# Both are generated from the experiment's models.
+reference: .venv/installed
+	$(BIN)/python -m hivebench.experiment.manual schema > workloads/experiment.schema.json
+	$(BIN)/python -m hivebench.experiment.manual page > docs/reference.md
 
 lock: .venv/installed
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header pyproject.toml -o requirements.lock

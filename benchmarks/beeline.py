@@ -5,19 +5,19 @@ import subprocess
 from statistics import median
 
 from figure import Figure
+from profiles import tpch_script
 
 from hivebench.cluster import runtime
-from hivebench.cluster.running import Cluster
+from hivebench.cluster.managed import Managed
 from hivebench.engines.session import Session, Target
-from hivebench.experiment.workload import Workload
 
 WARM_UPS, REPEATS = 3, 7
 
 
-def beeline_figure(cluster: Cluster, target: Target) -> Figure:
+def beeline_figure(cluster: Managed, target: Target) -> Figure:
     """Each client has its own Tez session, and two sessions differ by more than the target allows. So what
     is compared is the time that each client adds to the time that Hive logs for the same statement."""
-    sql = Workload.named("tpch").sql("q6", 0.1)
+    sql = tpch_script("q6", 0.1).sql
     with Session(cluster, "tez", {}) as session:
         settings = session.settings_for(target, {})
         statements = [session.run(sql, target) for _ in range(WARM_UPS + REPEATS)][WARM_UPS:]

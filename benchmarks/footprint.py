@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 
 from figure import Figure
+from profiles import tpch_script
 
 from hivebench.data import tpch
 from hivebench.data.reference import references
@@ -48,7 +49,7 @@ def _footprint(scale: float) -> Footprint:
     sources = tpch.generate(scale)
     generating = time.perf_counter() - start
     workload = Workload.named("tpch")
-    references(workload, sources, {query: workload.sql(query, scale) for query in QUERIES})
+    references(workload, sources, {query: tpch_script(query, scale) for query in QUERIES})
     experiment = Experiment(name="footprint", scale=scale, engines=["tez"], queries=["q16"], rounds=1)
     run = sweep(experiment, "local", cache("perf") / f"scale-{scale}").read()
     kilobytes = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))

@@ -14,7 +14,7 @@ from hivebench.data import loader
 from hivebench.data.files import DatasetFiles
 from hivebench.data.reference import references
 from hivebench.experiment.reader import read_experiment
-from hivebench.experiment.workload import Workload
+from hivebench.experiment.workload import Workload, script_for
 from hivebench.results.folder import RunFolder
 
 EXPERIMENT = str(Path(__file__).with_name("repeated.yaml"))
@@ -26,13 +26,13 @@ def overhead_figures() -> Iterator[Figure]:
     cluster = manager.up(manager.shape_for(experiment.cluster, "local"), prove=lambda cluster: None)
     try:
         layouts = [
-            loader.Layout(cluster, DatasetFiles(experiment, name, len(cluster.workers))) for name in experiment.datasets
+            loader.Layout(cluster, DatasetFiles(experiment, name, cluster.shape)) for name in experiment.datasets
         ]
         loader.load(cluster, layouts)
         references(
             workload,
             layouts[0].files.sources,
-            {query: workload.sql(query, experiment.scale) for query in experiment.queries},
+            {query: script_for(experiment, query, "uniform") for query in experiment.queries},
         )
         out = Path(f"results/perf-{datetime.now():%Y%m%d-%H%M%S}")
         start = time.time()

@@ -29,7 +29,7 @@ def speed_figures() -> Iterator[Figure]:
         yield beeline_figure(tuned, targets(tuned)[0.1])
     finally:
         manager.down()
-    with manager.cluster_for(manager.shape_for(ClusterSpec(profile="stock"), "local")) as stock:
+    with manager.managed(manager.shape_for(ClusterSpec(profile="stock"), "local")) as stock:
         yield Figure(
             "cluster start", f"{tuned.start_seconds:.1f} s", f"stock {stock.start_seconds:.1f} s", "under 20 s"
         )

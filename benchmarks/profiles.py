@@ -6,17 +6,17 @@ from statistics import geometric_mean, median
 
 from figure import Figure
 
-from hivebench.cluster.running import Cluster
+from hivebench.cluster.managed import Managed
 from hivebench.data import loader
 from hivebench.data.files import DatasetFiles
 from hivebench.engines import ENGINES
 from hivebench.engines.session import Session, Target
 from hivebench.experiment.model import EngineName, Experiment
-from hivebench.experiment.workload import Workload
+from hivebench.experiment.script import Script
+from hivebench.experiment.workload import script_for, warmup_for
 
 log = logging.getLogger("hivebench.perf")
 
-TPCH = Workload.named("tpch")
 SMALL, LARGE = ["q6", "q12", "q14"], ["q6", "q14"]
 # What is timed, in order, on each engine at each scale.
 RUNS: dict[EngineName, dict[float, list[str]]] = {
@@ -28,26 +28,29 @@ RUNS: dict[EngineName, dict[float, list[str]]] = {
 Medians = dict[tuple[EngineName, float], dict[str, float]]
 
 
-def targets(cluster: Cluster) -> dict[float, Target]:
+def tpch_script(query: str, scale: float) -> Script:
+    return script_for(Experiment(scale=scale), query, "uniform")
+
+
+def targets(cluster: Managed) -> dict[float, Target]:
     layouts = {
-        scale: loader.Layout(
-            cluster, DatasetFiles(Experiment(name="perf", scale=scale), "uniform", len(cluster.workers))
-        )
+        scale: loader.Layout(cluster, DatasetFiles(Experiment(name="perf", scale=scale), "uniform", cluster.shape))
         for scale in (0.1, 1.0)
     }
     loader.load(cluster, list(layouts.values()))
     return {scale: layout.target for scale, layout in layouts.items()}
 
 
-def time_queries(cluster: Cluster) -> Medians:
+def time_queries(cluster: Managed) -> Medians:
     loaded, medians = targets(cluster), Medians()
     for engine, by_scale in RUNS.items():
         with Session(cluster, engine, {}) as session:
-            session.warm_up(TPCH.warmup if session.engine.keeps_containers else TPCH.sql("q6", 0.1), [loaded[0.1]])
+            warmup = warmup_for(Experiment(), "uniform") if session.engine.keeps_containers else None
+            session.warm_up([(warmup or tpch_script("q6", 0.1), loaded[0.1])])
             for scale, queries in by_scale.items():
                 times: dict[str, list[float]] = {}
                 for query in queries:
-                    times.setdefault(query, []).append(_seconds(session, TPCH.sql(query, scale), loaded[scale]))
+                    times.setdefault(query, []).append(_seconds(session, tpch_script(query, scale), loaded[scale]))
                 medians[engine, scale] = {query: median(seconds) for query, seconds in times.items()}
                 log.info("%s, %s, scale %g: %s", cluster.shape.profile, engine, scale, times)
     return medians
@@ -65,8 +68,8 @@ def profile_figures(default: Medians, stock: Medians) -> Iterator[Figure]:
             yield Figure(f"{name}, stock over default", f"{1 / ratio:.2f}×", basis, "at least 3×")
 
 
-def _seconds(session: Session, sql: str, target: Target) -> float:
-    statement = session.measure(sql, target, session.settings_for(target, {}), timeout=3600).statement
+def _seconds(session: Session, script: Script, target: Target) -> float:
+    statement = session.measure(script, target, {}, timeout=3600, explain=False).last
     if statement.error:
         raise SystemExit(statement.error)
     return statement.seconds

@@ -11,7 +11,7 @@ from figure import Figure
 
 from hivebench.data import tpch
 from hivebench.data.files import DatasetFiles
-from hivebench.experiment.model import Experiment
+from hivebench.experiment.model import ClusterSpec, Experiment
 from hivebench.paths import cache
 
 DATASET = {"values": {"zipf": 1}, "split": "hash", "format": "orc", "block_size": "4 MB"}
@@ -29,5 +29,7 @@ def streaming_figures() -> Iterator[Figure]:
 def _megabytes_and_seconds(scale: float) -> tuple[float, float]:
     tpch.generate(scale)
     start = time.perf_counter()
-    DatasetFiles(Experiment.model_validate({"name": "perf", "scale": scale, "datasets": {"all": DATASET}}), "all", 3)
+    DatasetFiles(
+        Experiment.model_validate({"name": "perf", "scale": scale, "datasets": {"all": DATASET}}), "all", ClusterSpec()
+    )
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6, time.perf_counter() - start

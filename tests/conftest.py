@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -11,12 +10,13 @@ from hivebench.results.folder import RunFolder
 ROOT = Path(__file__).parents[1]
 RECORDED = ROOT / "tests/recorded"
 SAMPLE = ROOT / "results/sample"
+SHOP = ROOT / "tests/shop"
 COMMAND = [sys.executable, "-m", "hivebench"]
 
 
-def hivebench(*arguments, cwd=None):
+def hivebench(*arguments, cwd=None, command=COMMAND):
     environment = os.environ | {"COLUMNS": "200"}
-    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, cwd=cwd, env=environment)
+    return subprocess.run([*command, *map(str, arguments)], capture_output=True, text=True, cwd=cwd, env=environment)
 
 
 def experiment_file(folder, text, name="test.yaml"):
@@ -31,21 +31,32 @@ def stored(path, records):
     return RunFolder(path)
 
 
-@pytest.fixture
-def from_wheel(tmp_path_factory, monkeypatch):
-    """Makes every Python that the test starts import hivebench from a newly built wheel, and gives its folder."""
+def install(folder, source):
+    """Into a new environment, as a user would. Gives its command."""
+    uv = [sys.executable, "-m", "uv", "--quiet"]
+    subprocess.run([*uv, "venv", "--python", sys.executable, folder / "venv"], check=True)
+    pinned = ["--constraint", ROOT / "requirements.lock"]
+    subprocess.run([*uv, "pip", "install", "--python", folder / "venv/bin/python", *pinned, source], check=True)
+    return folder / "venv/bin/hivebench"
+
+
+@pytest.fixture(scope="session")
+def from_wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
     subprocess.run([sys.executable, "-m", "uv", "build", "--quiet", "--wheel", "--out-dir", folder, ROOT], check=True)
-    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
-        wheel.extractall(folder)
-    monkeypatch.setenv("PYTHONPATH", str(folder))
-    return folder / "hivebench"
+    return install(folder, next(folder.glob("*.whl")))
 
 
 @pytest.fixture(scope="session")
 def repeated():
     """A real run of three rounds, in which `uniform` and `twin` are the same data: see recorded/README.md."""
     return RunFolder(RECORDED / "repeated").read()
+
+
+@pytest.fixture(scope="session")
+def value_skew():
+    """One round of the shipped experiment."""
+    return RunFolder(RECORDED / "value-skew").read()
 
 
 @pytest.fixture(scope="session")

@@ -6,15 +6,19 @@ from conftest import SAMPLE
 from hivebench.data import tpch
 from hivebench.data.answers import Reference, first_difference
 from hivebench.data.reference import references
+from hivebench.experiment.model import Experiment
+from hivebench.experiment.script import Script
 from hivebench.experiment.spelling import QUERIES
-from hivebench.experiment.workload import Workload
+from hivebench.experiment.workload import Workload, script_for
 
 TPCH = Workload.named("tpch")
 
 
 @pytest.fixture(scope="module")
 def right():
-    return references(TPCH, tpch.generate(0.1), {query: TPCH.sql(query, 0.1) for query in QUERIES})
+    return references(
+        TPCH, tpch.generate(0.1), {query: script_for(Experiment(), query, "uniform") for query in QUERIES}
+    )
 
 
 def hives_answer(query, engine="tez"):
@@ -52,7 +56,7 @@ def test_missing_extra_and_misordered_rows_are_wrong(right):
 
 def test_rows_that_tie_may_come_in_any_order_and_a_limit_may_cut_any_of_them():
     sql = "SELECT n_regionkey, n_name FROM nation ORDER BY n_regionkey LIMIT 7"
-    [reference] = references(TPCH, tpch.generate(0.05), {"ties": sql}).values()
+    [reference] = references(TPCH, tpch.generate(0.05), {"ties": Script(sql)}).values()
     africa = [["0", name] for name in ("MOZAMBIQUE", "ALGERIA", "KENYA", "ETHIOPIA", "MOROCCO")]
     assert first_difference(reference, [*africa, ["1", "PERU"], ["1", "BRAZIL"]]) is None
     assert first_difference(reference, [*africa, ["1", "CANADA"], ["1", "ARGENTINA"]]) is None

@@ -69,7 +69,7 @@ def test_names_and_values_stay_as_typed(tmp_path):
         ("0.1", "0.01", r":2: scale: .*0.05"),
         ("0.1", "", r":2: scale: has no value"),
         ("0.1", "nan", r":2: scale: "),
-        ("[1, 2, 3]", "[23]", r":3: queries: '23' is not a TPC-H query"),
+        ("[1, 2, 3]", "[23]", r":3: queries: there is no query '23'.* from q1 to q22"),
         ("[1, 2, 3]", "[]", r":3: queries: "),
         ("tez", "flink", r":4: engines: .*'spark', not 'flink'"),
         ("8 MB/s", "8 Mb/s", r":11: cluster.disk: .*bits or bytes"),

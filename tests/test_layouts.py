@@ -16,7 +16,7 @@ from hivebench.errors import InputError
 from hivebench.experiment.model import COMPRESSIONS, Dataset
 from hivebench.experiment.workload import Workload
 
-TYPES = Workload.named("tpch").types("orders")
+TYPES = Workload.named("tpch").tables["orders"]
 BLOCK = 200_000
 
 

@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+import shlex
 import signal
 import sys
 from enum import StrEnum
@@ -14,11 +15,12 @@ from typer import Argument, Option
 
 from hivebench.errors import ClusterError, HivebenchError, InputError
 from hivebench.experiment.model import ClusterSpec
-from hivebench.experiment.reader import read_experiment
+from hivebench.experiment.reader import read_attach, read_experiment
+from hivebench.paths import SCHEMA_FILE
 from hivebench.results.folder import RunFolder
 
 if TYPE_CHECKING:
-    from hivebench.cluster.running import Cluster
+    from hivebench.cluster.managed import Managed
 
 app = typer.Typer(
     help="Which Hive engine, data layout and settings make your queries faster, by how much, and why.",
@@ -33,11 +35,14 @@ app.add_typer(cluster_app, name="cluster")
 class BackendName(StrEnum):
     docker = "docker"
     local = "local"
+    attach = "attach"
 
 
 File = Annotated[str, Argument(help="An experiment file, or the name of a shipped one, such as demo.")]
 Folder = Annotated[Path, Argument(help="A run folder.")]
-Backend = Annotated[BackendName | None, Option(help="Default: docker if an engine answers, else local.")]
+Backend = Annotated[
+    BackendName | None, Option(help="Default: attach if FILE says so, else docker if it answers, else local.")
+]
 Engines = Annotated[str | None, Option(help="Only these engines, such as mr,tez.")]
 Queries = Annotated[str | None, Option(help="Only these queries, such as 1,6 or 1-5.")]
 Datasets = Annotated[str | None, Option(help="Only these datasets, such as uniform,skewed.")]
@@ -94,6 +99,40 @@ def generate(file: File, out: Annotated[Path, Option(help="Gets each table's fil
 
     export(read_experiment(file), out)
     print(out)
+
+
+@app.command()
+def init(folder: Annotated[Path, Argument(help="A new or empty folder.")]) -> None:
+    """Write a small working example of a workload of your own."""
+    from hivebench.experiment.example import write_example
+
+    print(f"Try it with: hivebench run {shlex.quote(str(write_example(folder)))}")
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of an experiment file, for an editor."""
+    print(SCHEMA_FILE.read_text(encoding="utf-8"), end="")
+
+
+@app.command()
+def inspect(
+    table: Annotated[str, Argument(help="table, or database.table")],
+    file: Annotated[str | None, Argument(help="An experiment with `attach`, whose addresses are used.")] = None,
+    hiveserver2: Annotated[str | None, Option(help="host:port, or a JDBC URL.")] = None,
+    webhdfs: Annotated[str | None, Option(help="The NameNode's web address.")] = None,
+    user: Annotated[str | None, Option(help="The password is read from HIVEBENCH_PASSWORD.")] = None,
+    ca_file: Annotated[str | None, Option(help="The certificates to trust, as PEM or JKS.")] = None,
+) -> None:
+    """Show how a table's blocks lie on the nodes. Without addresses, on the cluster from `cluster up`."""
+    from hivebench.cluster.attached import Attached
+    from hivebench.data import inspection
+    from hivebench.report.terminal import print_spread
+
+    attach = read_attach(file, {"hiveserver2": hiveserver2, "webhdfs": webhdfs, "user": user, "ca_file": ca_file})
+    if attach and not attach.webhdfs:
+        raise InputError("Only the NameNode knows where blocks are: give its web address as --webhdfs")
+    print_spread(table, inspection.inspect(Attached(attach) if attach else _kept_cluster(), table))
 
 
 @app.command()
@@ -186,7 +225,7 @@ def down() -> None:
     print("No cluster is up.")
 
 
-def _kept_cluster() -> "Cluster":
+def _kept_cluster() -> "Managed":
     from hivebench.cluster import manager
 
     if cluster := manager.kept_cluster():

@@ -12,6 +12,7 @@ _PACKAGE = Path(__file__).resolve().parent
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]
 RUNTIME_SOURCE = SHIPPED / "cluster"
 WORKLOADS = SHIPPED / "workloads"
+SCHEMA_FILE = WORKLOADS / "experiment.schema.json"
 COMPOSE_FILE = SHIPPED / "docker-compose.yml"
 
 

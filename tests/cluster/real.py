@@ -4,10 +4,23 @@ import contextlib
 import os
 
 import psutil
+import pytest
 
+from hivebench.cluster import manager
+from hivebench.experiment.model import ClusterSpec
 from hivebench.paths import cache
 
 BACKEND = os.environ.get("HIVEBENCH_TEST_BACKEND") or "local"
+
+
+@contextlib.contextmanager
+def kept_cluster(spec=None):
+    if manager.kept_cluster():
+        pytest.fail("These tests would stop the cluster that is up: run `hivebench cluster down` first")
+    try:
+        yield manager.up(manager.shape_for(spec or ClusterSpec(), BACKEND), prove=lambda cluster: None)
+    finally:
+        manager.down()
 
 
 def cluster_processes():

@@ -4,11 +4,9 @@ import contextlib
 
 import pytest
 from conftest import experiment_file, hivebench
-from real import BACKEND
+from real import BACKEND, kept_cluster
 
 from hivebench import load
-from hivebench.cluster import manager
-from hivebench.cluster.limits import measured_limits
 from hivebench.data import ddl, loader, tpch
 from hivebench.data.blocks import Piece
 from hivebench.data.encode import encode
@@ -61,10 +59,8 @@ def file(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def cluster(file):
-    if manager.kept_cluster():
-        pytest.fail("These tests would stop the cluster that is up: run `hivebench cluster down` first")
-    yield manager.up(manager.shape_for(read_experiment(str(file)).cluster, BACKEND), prove=lambda cluster: None)
-    manager.down()
+    with kept_cluster(read_experiment(str(file)).cluster) as cluster:
+        yield cluster
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +77,7 @@ def run(folder):
 
 def test_every_answer_is_right_and_the_measured_limits_are_stored(cluster, folder, run):
     assert list(load(folder).runs.status) == ["ok"] * 6
-    assert run.starts[0].measured == measured_limits(cluster)
+    assert run.starts[0].measured == cluster.start_record().measured
 
 
 def test_each_node_holds_its_share_of_every_table_to_within_a_block(run):
@@ -97,14 +93,14 @@ def test_each_node_holds_its_share_of_every_table_to_within_a_block(run):
 def test_hdfs_lowers_the_replication_factor_and_a_resumed_run_gets_the_same_layout(cluster, run):
     earlier = run.datasets["default", "by-hdfs"]
     assert [len(nodes) for nodes in earlier.tables["lineitem"].holders] == [2] * 24
-    again = loader.Layout(cluster, DatasetFiles(run.experiment, "by-hdfs", 4), earlier)
+    again = loader.Layout(cluster, DatasetFiles(run.experiment, "by-hdfs", cluster.shape), earlier)
     assert not again.is_loaded()
     again.upload()
     assert again.read_back(0).tables == earlier.tables
 
 
 def test_rows_are_in_the_buckets_that_hive_would_put_them_in(cluster, run):
-    target = loader.Layout(cluster, DatasetFiles(run.experiment, "everything", 4)).target
+    target = loader.Layout(cluster, DatasetFiles(run.experiment, "everything", cluster.shape)).target
     file_number = "int(regexp_extract(INPUT__FILE__NAME, '(\\\\d+)_0.orc', 1))"
     counts = " UNION ALL ".join(
         f"SELECT count(*), sum(if((murmur_hash({column}) & 2147483647) % {count} = {file_number}, 1, 0)) FROM {table}"
@@ -117,7 +113,7 @@ def test_rows_are_in_the_buckets_that_hive_would_put_them_in(cluster, run):
 @pytest.fixture(scope="module")
 def encoded(cluster, tmp_path_factory):
     """The nation table in every format and compression: a table for each, by name."""
-    types, rows = Workload.named("tpch").types("nation"), Piece.whole(tpch.generate(0.05)["nation"].path)
+    types, rows = Workload.named("tpch").tables["nation"], Piece.whole(tpch.generate(0.05)["nation"].path)
     columns, tables = ", ".join(f"{name} {kind}" for name, kind in types.items()), []
     with contextlib.closing(cluster.connect()) as hive:
         for form, codec in ((form, codec) for form, codecs in COMPRESSIONS.items() for codec in codecs):
@@ -156,7 +152,7 @@ def test_each_limit_is_measured_on_the_worker_that_has_it(cluster):
     asked = {"worker1": {"disk": 20e6}, "worker3": {"disk": 30e6}}
     if BACKEND == "docker":
         asked |= {"worker2": {"link": 10e6}, "worker4": {"cpus": 0.7}}
-    measured = measured_limits(cluster)
+    measured = cluster.start_record().measured
     assert {worker: set(rates) for worker, rates in measured.items()} == {
         name: set(each) for name, each in asked.items()
     }

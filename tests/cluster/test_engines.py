@@ -193,7 +193,7 @@ def test_a_setting_that_hive_does_not_know_is_refused_before_anything_is_timed(f
 
 def test_a_block_on_the_wrong_node_fails_the_load(folder, skew):
     cluster = manager.kept_cluster()
-    layout = Layout(cluster, DatasetFiles(read_experiment(str(experiment_file(folder, SKEW))), "skewed", 3))
+    layout = Layout(cluster, DatasetFiles(read_experiment(str(experiment_file(folder, SKEW))), "skewed", cluster.shape))
     block_size = layout.read_back(0).block_size
     path = f"/hivebench/{layout.target.database}/lineitem/part-00000.tbl"
     cluster.hdfs.write(path, [cluster.hdfs.read(path)], "worker3", block_size)

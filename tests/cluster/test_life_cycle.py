@@ -9,7 +9,7 @@ from conftest import COMMAND, experiment_file, hivebench
 from real import cluster_processes
 
 from hivebench.cluster.local import Local
-from hivebench.cluster.running import wait_for
+from hivebench.cluster.managed import wait_for
 from hivebench.paths import cache
 from hivebench.results.folder import RunFolder
 from hivebench.results.records import Shape
@@ -20,25 +20,25 @@ SMALL = "scale: 0.05\nengines: tez\nqueries: [6, 1, 14]\ncluster: {workers: 2}\n
 
 
 @contextlib.contextmanager
-def running_until(line, *arguments, cwd):
-    with subprocess.Popen([*COMMAND, *map(str, arguments)], cwd=cwd, stderr=subprocess.PIPE, text=True) as process:
+def running_until(line, *arguments, cwd, command=COMMAND):
+    with subprocess.Popen([*command, *map(str, arguments)], cwd=cwd, stderr=subprocess.PIPE, text=True) as process:
         assert any(line in printed for printed in process.stderr), f"it ended without printing {line!r}"
         yield process
 
 
-def test_a_killed_run_leaves_no_process_and_the_same_command_resumes_it(tmp_path, from_wheel):
-    command = ["run", experiment_file(tmp_path, SMALL), "--backend", "local"]
-    with running_until("[1/3]", *command, cwd=tmp_path) as process:
+def test_the_installed_demo_leaves_no_process_when_killed_and_the_same_command_resumes_it(tmp_path, from_wheel):
+    command = ["run", "demo", "--backend", "local", "--engines", "tez", "--datasets", "uniform"]
+    with running_until("[1/3]", *command, cwd=tmp_path, command=[from_wheel]) as process:
         assert cluster_processes()
         process.kill()
     assert wait_for(lambda: not cluster_processes(), 30)
     [folder] = (tmp_path / "results").iterdir()
     [first] = RunFolder(folder).read().executions
 
-    resumed = hivebench(*command, cwd=tmp_path)
+    resumed = hivebench(*command, cwd=tmp_path, command=[from_wheel])
     assert resumed.returncode == 0, resumed.stderr
     run = RunFolder(folder).read()
-    assert [execution.query for execution in run.executions] == ["q6", "q1", "q14"]
+    assert [execution.query for execution in run.executions] == ["q1", "q6", "q14"]
     assert run.executions[0] == first
     assert len(run.starts) == 2
     assert (folder / "report.html").exists()

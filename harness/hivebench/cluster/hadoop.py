@@ -1,13 +1,15 @@
 """HDFS and YARN, over their web interfaces."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import json
+import ssl
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
 import httpx
 
-from hivebench.cluster.backend import Backend
 from hivebench.errors import ClusterError
 
 # A DataNode serves WebHDFS for whichever NameNode it is told of.
@@ -17,25 +19,39 @@ _PLACING = "/placing"
 
 
 class Web:
-    def __init__(self, backend: Backend) -> None:
-        self.backend = backend
-        # The user's HTTP proxy cannot reach this machine's loopback addresses.
-        self._client = httpx.Client(trust_env=False, timeout=120)
+    """`locate` gives a node's web address, or None where that is not known."""
+
+    def __init__(self, locate: Callable[[str], str | None], tls: ssl.SSLContext | None = None, user: str = "") -> None:
+        self._locate, self._user = locate, {"user.name": user} if user else {}
+        # The user's HTTP proxy cannot reach this machine's loopback addresses, and JDBC would not use it either.
+        self._client = httpx.Client(trust_env=False, timeout=120, verify=tls or True)
+
+    def has(self, node: str) -> bool:
+        return self._locate(node) is not None
 
     def ask(
         self, node: str, path: str, method: str = "GET", missing_ok: bool = False, **options: Any
     ) -> httpx.Response:
-        host, port = self.backend.address(node)
+        """`path` may be a whole address, which the node has redirected to."""
+        url = httpx.URL(path if "://" in path[:8] else f"{self._locate(node)}{path}")
+        url = url.copy_merge_params(options.pop("params", {}) | self._user)
         try:
-            reply = self._client.request(method, f"http://{host}:{port}{path}", **options)
+            reply = self._client.request(method, url, follow_redirects=method == "GET", **options)
         except httpx.TransportError as error:
-            raise ClusterError(f"{node} does not answer: {error}") from error
+            raise ClusterError(f"{node} does not answer at {url.netloc.decode()}: {error}") from error
         if reply.is_error and not (missing_ok and reply.status_code == httpx.codes.NOT_FOUND):
-            raise ClusterError(f"{node} refused {method} {path}: {reply.text[:500]}")
+            raise ClusterError(f"{node} refused {method} {url.path} with HTTP {reply.status_code}: {reply.text[:500]}")
         return reply
 
+    def json(self, node: str, path: str, **options: Any) -> Any:
+        reply = self.ask(node, path, headers={"Accept": "application/json"}, **options)
+        try:
+            return reply.json()
+        except ValueError:
+            raise ClusterError(f"{self._locate(node)} does not answer {path} as a {node} would") from None
+
     def bean(self, node: str, name: str) -> dict[str, Any]:
-        beans = self.ask(node, "/jmx", params={"qry": name}).json()["beans"]
+        beans = self.json(node, "/jmx", params={"qry": name})["beans"]
         if not beans:
             raise ClusterError(f"{node} has not published {name}")
         return dict(beans[0])
@@ -71,26 +87,38 @@ class Hdfs:
         self.delete(path)
         self._change(whole, "RENAME", destination=path)
 
+    def upload(self, path: str, content: Iterable[bytes], block_size: int, replication: int | None) -> None:
+        """Writes a new file as any client does, wherever the NameNode says."""
+        options = {"op": "CREATE", "blocksize": block_size} | ({"replication": replication} if replication else {})
+        redirect = self._web.ask("namenode", _url(path), "PUT", params=options)
+        if not redirect.has_redirect_location:
+            raise ClusterError(f"namenode named no DataNode for {path}")
+        headers = {"Content-Type": "application/octet-stream"}
+        self._web.ask("a DataNode", redirect.headers["Location"], "PUT", content=content, headers=headers)
+
+    def home(self) -> str:
+        return str(self._web.json("namenode", _url("/"), params={"op": "GETHOMEDIRECTORY"})["Path"])
+
     def set_replication(self, path: str, replication: int) -> None:
         """HDFS makes or deletes the replicas later, in its own time."""
         self._change(path, "SETREPLICATION", replication=str(replication))
 
     def read(self, path: str, offset: int = 0) -> bytes:
         options = {"op": "OPEN", "offset": offset} | _NAMENODE
-        return self._web.ask(self._web.backend.workers[0], _url(path, times=2), params=options).content
+        return self._web.ask("worker1", _url(path, times=2), params=options).content
 
     def delete(self, path: str) -> None:
         self._web.ask("namenode", _url(path), "DELETE", params={"op": "DELETE", "recursive": "true"})
 
     def files(self, folder: str) -> Iterator[str]:
         """Every file below a folder, which need not exist."""
-        reply = self._web.ask("namenode", _url(folder, times=2), missing_ok=True, params={"op": "LISTSTATUS"})
+        reply = self._web.ask("namenode", self._to_get(folder), missing_ok=True, params={"op": "LISTSTATUS"})
         for entry in reply.json()["FileStatuses"]["FileStatus"] if reply.is_success else []:
-            path = f"{folder}/{entry['pathSuffix']}"
+            path = f"{folder}/{entry['pathSuffix']}".removesuffix("/")
             yield from self.files(path) if entry["type"] == "DIRECTORY" else [path]
 
     def blocks(self, path: str) -> list[Block]:
-        reply = self._web.ask("namenode", _url(path, times=2), params={"op": "GET_BLOCK_LOCATIONS"})
+        reply = self._web.ask("namenode", self._to_get(path), params={"op": "GET_BLOCK_LOCATIONS"})
         return [
             Block(located["block"]["numBytes"], sorted(location["hostName"] for location in located["locations"]))
             for located in reply.json()["LocatedBlocks"]["locatedBlocks"]
@@ -98,6 +126,19 @@ class Hdfs:
 
     def live_workers(self) -> int:
         return int(self._web.bean("namenode", "Hadoop:service=NameNode,name=FSNamesystemState")["NumLiveDataNodes"])
+
+    def worker_names(self) -> list[str]:
+        live = json.loads(self._web.bean("namenode", "Hadoop:service=NameNode,name=NameNodeInfo")["LiveNodes"])
+        return sorted({name.rpartition(":")[0] for name in live})
+
+    def _to_get(self, path: str) -> str:
+        return _url(path, self._decodings if "%" in path or "+" in path else 1)
+
+    @cached_property
+    def _decodings(self) -> int:
+        """Some versions of Hadoop decode a path twice. Their error for a missing file shows it."""
+        reply = self._web.ask("namenode", _url("/%41hivebench"), missing_ok=True, params={"op": "GETFILESTATUS"})
+        return 2 if "/Ahivebench" in reply.text else 1
 
     def _change(self, path: str, operation: str, **options: str) -> None:
         # These operations tell of most failures by answering false.
@@ -133,6 +174,10 @@ class Yarn:
         ended = self._applications("FINISHED,FAILED", finalStatus="FAILED", startedTimeBegin=str(int(since * 1000)))
         return "\n".join(application["diagnostics"].strip()[:1500] for application in ended)
 
+    def diagnostics_of(self, application: str) -> str:
+        reply = self._web.ask("resourcemanager", f"/ws/v1/cluster/apps/{application}", missing_ok=True)
+        return str(reply.json()["app"]["diagnostics"]).strip()[:1500] if reply.is_success else ""
+
     def _metrics(self) -> Any:
         return self._web.ask("resourcemanager", "/ws/v1/cluster/metrics").json()["clusterMetrics"]
 
@@ -142,7 +187,7 @@ class Yarn:
 
 
 def _url(path: str, times: int = 1) -> str:
-    """A DataNode decodes a path twice, as the NameNode does for a GET. Partitions and history files have % signs."""
+    """Our DataNodes decode a path twice. Partitions and history files have % signs."""
     for _ in range(times):
         path = quote(path)
     return f"/webhdfs/v1{path}"

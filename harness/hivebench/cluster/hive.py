@@ -1,25 +1,26 @@
 """A HiveServer2 connection that times statements."""
 
 import contextlib
+import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
-import thrift_sasl
 from pyhive import exc, hive
-from TCLIService.ttypes import TExecuteStatementReq, TOperationState, TStatusCode
+from TCLIService import TCLIService
+from TCLIService.ttypes import TCloseSessionReq, TExecuteStatementReq, TOperationState, TStatusCode
+from thrift.protocol.TBinaryProtocol import TBinaryProtocol
 from thrift.Thrift import TException
-from thrift.transport.TSocket import TSocket
 
+from hivebench.cluster.transport import CALL_SECONDS, Endpoint, open_transport
 from hivebench.errors import ClusterError
 from hivebench.experiment.model import Settings
 from hivebench.results.records import now
 
 _BUSY = (TOperationState.INITIALIZED_STATE, TOperationState.PENDING_STATE, TOperationState.RUNNING_STATE)
-# Compiling is one call, and can include the start of a Spark session.
-_SOCKET_SECONDS = 900
+MAX_ROWS = 1_000_000
 
 
 @dataclass
@@ -33,7 +34,10 @@ class Statement:
     outcome: Literal["done", "failed", "timeout"] = "done"
     error: str | None = None
     columns: list[str] = field(default_factory=list)
+    types: list[str] = field(default_factory=list)
+    # All are fetched and counted, but none is kept if there are more than MAX_ROWS.
     rows: list[tuple[Any, ...]] = field(default_factory=list)
+    row_count: int = 0
     log: str = ""
 
 
@@ -53,18 +57,18 @@ class _Cursor(hive.Cursor):
 
 
 class Hive:
-    def __init__(self, address: tuple[str, int], settings: Settings) -> None:
-        self._socket = TSocket(*address)
-        self._socket.setTimeout(_SOCKET_SECONDS * 1000)
-        transport = thrift_sasl.TSaslClientTransport(
-            lambda: hive.get_installed_sasl(address[0], "PLAIN", username="hivebench", password="unused"),
-            "PLAIN",
-            self._socket,
-        )
+    def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
+        self._endpoint = endpoint
         with _connection_errors():
-            self._connection = hive.Connection(thrift_transport=transport, username="hivebench", configuration=settings)
+            self._transport = open_transport(endpoint)
+            self._connection = hive.Connection(
+                thrift_transport=self._transport,
+                username=endpoint.user,
+                database=endpoint.database,
+                configuration=settings,
+            )
 
-    def execute(self, sql: str, settings: Settings | None = None, timeout: float = _SOCKET_SECONDS) -> Statement:
+    def execute(self, sql: str, settings: Settings | None = None, timeout: float = CALL_SECONDS) -> Statement:
         """Times a statement from submitting it to its last row."""
         cursor = _Cursor(self._connection, arraysize=10_000)
         statement = Statement(now())
@@ -84,7 +88,9 @@ class Hive:
                 _fetch(cursor, statement)
                 statement.fetch_seconds = time.perf_counter() - ended
             statement.seconds = time.perf_counter() - start
-            statement.log = "\n".join(cursor.fetch_logs())
+            # A server may keep no operation logs.
+            with contextlib.suppress(exc.OperationalError):
+                statement.log = "\n".join(cursor.fetch_logs())
             if status.operationState in _BUSY:
                 cursor.cancel()
                 statement.outcome, statement.error = "timeout", f"Cancelled after {timeout:g} seconds"
@@ -104,15 +110,33 @@ class Hive:
             self._connection.close()
 
     def abandon(self) -> None:
-        """For a connection interrupted in mid-call. HiveServer2 closes the session when the socket goes."""
-        self._socket.close()
+        """For a connection interrupted in mid-call. Over a socket, HiveServer2 closes the session when that goes.
+        Over HTTP it has to be told."""
+        self._transport.close()
+        if self._endpoint.http_path is not None:
+            with (
+                contextlib.closing(open_transport(self._endpoint)) as transport,
+                contextlib.suppress(TException, OSError),
+            ):
+                request = TCloseSessionReq(self._connection.sessionHandle)
+                TCLIService.Client(TBinaryProtocol(transport)).CloseSession(request)
+
+
+def applications_in(log: str) -> set[str]:
+    """The YARN applications that an operation log names."""
+    return {f"application_{number}" for number in re.findall(r"\b(?:application|job)_(\d+_\d+)", log)}
 
 
 def _fetch(cursor: _Cursor, statement: Statement) -> None:
     try:
         if cursor.description:
             statement.columns = [column[0] for column in cursor.description]
-            statement.rows = cursor.fetchall()
+            statement.types = [column[1].removesuffix("_TYPE") for column in cursor.description]
+            while batch := cursor.fetchmany():
+                statement.row_count += len(batch)
+                statement.rows += batch
+                if statement.row_count > MAX_ROWS:
+                    statement.rows.clear()
     except exc.OperationalError as error:
         statement.outcome, statement.error = "failed", _message(error)
 

@@ -6,8 +6,9 @@ import math
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-from hivebench.cluster.running import Cluster
+from hivebench.cluster.cluster import Cluster
 from hivebench.errors import ClusterError
 from hivebench.results.records import describe_limit
 
@@ -18,9 +19,9 @@ _LEAK = 1.2
 _TRIES = 3
 
 
-def measured_limits(cluster: Cluster) -> dict[str, dict[str, float]]:
+def measured_limits(cluster: Cluster, home: Path) -> dict[str, dict[str, float]]:
     """By worker and by kind of limit. They are measured once for each start of a cluster."""
-    file = cluster.backend.home / "limits.json"
+    file = home / "limits.json"
     if not file.exists():
         file.write_text(json.dumps(_measure(cluster)))
     return dict(json.loads(file.read_text()))

@@ -33,14 +33,14 @@ class Local(Backend):
             )
 
     def prepare(self) -> None:
-        runtime.build(self._environment("namenode"))
+        runtime.build(self.environment("namenode"))
 
     def start(self) -> None:
         for node in self.nodes:
             with self._log_file(node).open("wb") as log:
                 subprocess.Popen(
                     ["bash", str(runtime.runtime_folder() / "start"), role(node)],
-                    env=self._environment(node),
+                    env=self.environment(node),
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
@@ -71,7 +71,7 @@ class Local(Backend):
     def _log_file(self, node: str) -> Path:
         return self.home / f"{node}.log"
 
-    def _environment(self, node: str) -> dict[str, str]:
+    def environment(self, node: str) -> dict[str, str]:
         """Nothing else of the user's gets in: their CLASSPATH or HADOOP_CONF_DIR would change the cluster."""
         return (
             self.variables()

@@ -13,13 +13,14 @@ import filelock
 from pydantic import BaseModel
 
 from hivebench.cluster import runtime
+from hivebench.cluster.attached import Attached
 from hivebench.cluster.backend import Backend
 from hivebench.cluster.compose import Compose
 from hivebench.cluster.limits import measured_limits
 from hivebench.cluster.local import Local
 from hivebench.cluster.machine import slots_per_worker
-from hivebench.cluster.running import Cluster
-from hivebench.errors import ClusterError
+from hivebench.cluster.managed import Managed
+from hivebench.errors import ClusterError, InputError
 from hivebench.experiment.model import ClusterSpec
 from hivebench.paths import cache
 from hivebench.results.records import Shape
@@ -36,11 +37,22 @@ class _Description(BaseModel):
 
 
 def shapes_for(specs: dict[str, ClusterSpec], backend: str | None) -> dict[str, Shape]:
-    backend = backend or _default_backend()
-    return {name: shape_for(spec, backend) for name, spec in specs.items()}
+    if not all(spec.attach for spec in specs.values()):
+        backend = backend or _default_backend()
+    elif backend not in (None, "attach"):
+        raise InputError(f"The experiment has `attach`, so it starts no cluster: remove that, or --backend {backend}")
+    return {
+        name: Attached(spec.attach).shape if spec.attach else shape_for(spec, backend) for name, spec in specs.items()
+    }
 
 
 def shape_for(spec: ClusterSpec, backend: str | None) -> Shape:
+    if spec.attach:
+        raise InputError("An attached cluster is not hivebench's to start")
+    if backend == "attach":
+        raise InputError(
+            "--backend attach needs the cluster's addresses: add `attach` under `cluster` in an experiment"
+        )
     backend = backend or _default_backend()
     slots = spec.slots or slots_per_worker(BACKENDS[backend].machine(), spec.workers)
     BACKENDS[backend].require_limits(spec)
@@ -75,8 +87,12 @@ def exclusive(purpose: str) -> Iterator[None]:
         lock.release()
 
 
+def cluster_for(shape: Shape) -> contextlib.AbstractContextManager[Managed | Attached]:
+    return contextlib.nullcontext(Attached(shape.attach)) if shape.attach else managed(shape)
+
+
 @contextlib.contextmanager
-def cluster_for(shape: Shape) -> Iterator[Cluster]:
+def managed(shape: Shape) -> Iterator[Managed]:
     """Call it inside `exclusive`."""
     if kept := _kept_if_it_fits(shape):
         log.info("Using the cluster from `hivebench cluster up`.")
@@ -90,7 +106,7 @@ def cluster_for(shape: Shape) -> Iterator[Cluster]:
         yield _start(home, shape)
 
 
-def up(shape: Shape, prove: Callable[[Cluster], None]) -> Cluster:
+def up(shape: Shape, prove: Callable[[Managed], None]) -> Managed:
     with exclusive("cluster up"):
         if kept := _kept_if_it_fits(shape):
             return kept
@@ -113,9 +129,9 @@ def down() -> None:
         remove(cache("clusters") / _KEPT)
 
 
-def kept_cluster() -> Cluster | None:
+def kept_cluster() -> Managed | None:
     backend = _backend_at(cache("clusters") / _KEPT)
-    return Cluster(backend) if backend else None
+    return Managed(backend) if backend else None
 
 
 def remove(home: Path) -> None:
@@ -126,16 +142,16 @@ def remove(home: Path) -> None:
     shutil.rmtree(home, ignore_errors=True)
 
 
-def _start(home: Path, shape: Shape) -> Cluster:
+def _start(home: Path, shape: Shape) -> Managed:
     _remove_abandoned()
     home.mkdir(exist_ok=True)
     (home / "cluster.json").write_text(_Description(shape=shape, runtime=runtime.source_digest()).model_dump_json())
     backend = BACKENDS[shape.backend](home, shape)
     backend.prepare()
     log.info("Starting HDFS, YARN and Hive with %d workers (%s).", shape.workers, shape.backend)
-    cluster = Cluster(backend)
+    cluster = Managed(backend)
     cluster.start()
-    measured_limits(cluster)
+    measured_limits(cluster, home)
     return cluster
 
 
@@ -159,7 +175,7 @@ def _remove_abandoned() -> None:
             log.warning("Could not remove the cluster of an earlier run. %s", error)
 
 
-def _kept_if_it_fits(shape: Shape) -> Cluster | None:
+def _kept_if_it_fits(shape: Shape) -> Managed | None:
     kept = kept_cluster()
     fits = kept and _description(kept.backend.home) == _Description(shape=shape, runtime=runtime.source_digest())
     return kept if kept and fits and not kept.backend.stopped_nodes() else None

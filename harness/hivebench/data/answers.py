@@ -1,5 +1,7 @@
 """Compares an engine's rows with the right ones, value by value."""
 
+import json
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 from typing import Literal
@@ -7,11 +9,12 @@ from typing import Literal
 from pydantic import BaseModel
 
 Row = list[str | None]
-# DuckDB divides in floating point where Hive keeps a fixed number of digits; all else is exact in both.
-Kind = Literal["text", "number", "quotient"]
+# A quotient is a decimal in Hive and a double in DuckDB. Doubles and floats are that in Hive itself.
+Kind = Literal["text", "number", "quotient", "double", "float"]
 
 _FEWEST_QUOTIENT_DIGITS = 6
-_DOUBLE_ERROR = Decimal("1e-14")
+# Relative. A sum of doubles depends on the order of its terms.
+_ERRORS = {"quotient": Decimal("1e-14"), "double": Decimal("1e-9"), "float": Decimal("1e-6")}
 
 
 class Reference(BaseModel):
@@ -27,9 +30,25 @@ class Reference(BaseModel):
 
 
 def as_text(value: object) -> str | None:
-    if value is None:
-        return None
-    return format(value, "f") if isinstance(value, Decimal) else str(value)
+    """As Hive writes it."""
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, separators=(",", ":"), ensure_ascii=False, default=str)
+    if isinstance(value, bytes):
+        return value.hex()
+    return None if value is None else format(value, "f") if isinstance(value, Decimal) else str(value)
+
+
+def as_number(value: str | None) -> Decimal | str | None:
+    """The value itself where it is not a finite number."""
+    try:
+        return Decimal(value) if value is not None and Decimal(value).is_finite() else value
+    except InvalidOperation:
+        return value
+
+
+def tie_key(value: object, kind: str = "") -> object:
+    """Equal for values that may sort either way, as they differ only by rounding."""
+    return f"{value:.9g}" if isinstance(value, float) or (kind in _ERRORS and isinstance(value, Decimal)) else value
 
 
 def first_difference(reference: Reference, rows: Sequence[Row]) -> str | None:
@@ -39,51 +58,56 @@ def first_difference(reference: Reference, rows: Sequence[Row]) -> str | None:
     sizes = "" if len(rows) == reference.rows else f"{len(rows)} rows, expected {reference.rows}. "
     position = 0
     for group in reference.groups:
-        unmatched: dict[tuple[object, ...], list[Row]] = {}
+        unmatched: dict[tuple[object, ...], Counter[tuple[str | None, ...]]] = {}
         for expected in group:
-            unmatched.setdefault(_exact_part(reference.kinds, expected), []).append(expected)
+            unmatched.setdefault(_exact_part(reference.kinds, expected), Counter())[tuple(expected)] += 1
         for _ in range(min(len(group), reference.rows - position)):
             row = rows[position] if position < len(rows) else None
             position += 1
-            candidates = unmatched.get(_exact_part(reference.kinds, row), []) if row else []
-            match = next((each for each in candidates if row and _quotients_agree(reference.kinds, each, row)), None)
-            if match is None:
-                nearest = candidates[0] if candidates else next(each for left in unmatched.values() for each in left)
+            candidates = unmatched.get(_exact_part(reference.kinds, row), Counter()) if row else Counter()
+            if not row or not _take(candidates, reference.kinds, row):
+                nearest = next(each for left in (candidates, *unmatched.values()) for each in left)
                 return f"{sizes}Row {position} is {_show(row)}, expected {_show(nearest)}"
-            candidates.remove(match)
     return f"{sizes}Row {position + 1} is {_show(rows[position])}, expected no more rows" if sizes else None
+
+
+def _take(candidates: Counter[tuple[str | None, ...]], kinds: list[Kind], row: Row) -> bool:
+    same = [tuple(row)] if tuple(row) in candidates else (each for each in candidates if _are_near(kinds, each, row))
+    if (match := next(iter(same), None)) is None:
+        return False
+    candidates[match] -= 1
+    if not candidates[match]:
+        del candidates[match]
+    return True
 
 
 def _exact_part(kinds: list[Kind], row: Row) -> tuple[object, ...]:
     return tuple(
-        _number(value) if kind == "number" else value
+        as_number(value) if kind == "number" else value
         for kind, value in zip(kinds, row, strict=True)
-        if kind != "quotient"
+        if kind not in _ERRORS
     )
 
 
-def _quotients_agree(kinds: list[Kind], expected: Row, row: Row) -> bool:
+def _are_near(kinds: list[Kind], expected: Sequence[str | None], row: Row) -> bool:
     return all(
-        _rounds_to(_number(want), _number(got))
+        _rounds_to(as_number(want), as_number(got), kind)
         for kind, want, got in zip(kinds, expected, row, strict=True)
-        if kind == "quotient"
+        if kind in _ERRORS
     )
 
 
-def _rounds_to(exact: Decimal | str | None, rounded: Decimal | str | None) -> bool:
-    if not isinstance(exact, Decimal) or not isinstance(rounded, Decimal):
-        return exact == rounded
+def _rounds_to(expected: Decimal | str | None, got: Decimal | str | None, kind: Kind) -> bool:
+    if not isinstance(expected, Decimal) or not isinstance(got, Decimal):
+        return expected == got
+    # Hive rounds a quotient, and a person or a spreadsheet may have rounded a double.
+    rounded = got if kind == "quotient" else expected
     digits = max(_FEWEST_QUOTIENT_DIGITS, -int(rounded.as_tuple().exponent))
-    return abs(exact - rounded) <= Decimal("0.5").scaleb(-digits) + abs(exact) * _DOUBLE_ERROR
+    return abs(expected - got) <= Decimal("0.5").scaleb(-digits) + abs(expected) * _ERRORS[kind]
 
 
-def _number(value: str | None) -> Decimal | str | None:
-    """The value itself where it is not a finite number."""
-    try:
-        return Decimal(value) if value is not None and Decimal(value).is_finite() else value
-    except InvalidOperation:
-        return value
+def _show(row: Sequence[str | None] | None) -> str:
+    def shown(value: str | None) -> str:
+        return "NULL" if value is None else value if value.isprintable() and value == value.strip() else repr(value)
 
-
-def _show(row: Row | None) -> str:
-    return "missing" if row is None else "(" + ", ".join("NULL" if value is None else value for value in row) + ")"
+    return "missing" if row is None else f"({', '.join(map(shown, row))})"

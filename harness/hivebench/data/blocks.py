@@ -10,7 +10,8 @@ from hivebench.data.store import Source
 from hivebench.experiment.spelling import whole_chunks
 
 BLOCKS_PER_WORKER = 6
-_LARGEST_BLOCK = 128 << 20
+LARGEST_BLOCK = 128 << 20
+_SMALLEST_BLOCK = 64 << 10
 _LONGEST_LINE = 1024
 
 
@@ -49,7 +50,9 @@ class Piece:
 
 def block_size(sources: dict[str, Source], workers: int) -> int:
     largest = max(source.bytes for source in sources.values())
-    return min(_LARGEST_BLOCK, whole_chunks(largest / (BLOCKS_PER_WORKER * workers) + _LONGEST_LINE))
+    return min(
+        LARGEST_BLOCK, max(_SMALLEST_BLOCK, whole_chunks(largest / (BLOCKS_PER_WORKER * workers) + _LONGEST_LINE))
+    )
 
 
 def cut(table: Path, block_size: int) -> list[Piece]:
@@ -62,4 +65,5 @@ def cut(table: Path, block_size: int) -> list[Piece]:
             file.seek(size * number // count)
             file.readline()
             edges.append(file.tell())
-    return [Piece(table, start, end) for start, end in itertools.pairwise([*edges, size])]
+    # A long line can swallow a whole piece.
+    return [Piece(table, start, end) for start, end in itertools.pairwise([*edges, size]) if end > start or not size]

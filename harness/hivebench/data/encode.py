@@ -2,10 +2,8 @@
 
 import bz2
 import gzip
-from collections.abc import Iterator
 from pathlib import Path
 
-import pyarrow as pa
 from pyarrow import orc, parquet
 
 from hivebench.data import arrow
@@ -16,7 +14,7 @@ from hivebench.experiment.model import Format
 _BATCH_BYTES = 128 << 20
 
 
-def encode(rows: Piece, types: dict[str, str], form: Format, codec: str, path: Path) -> None:
+def encode(rows: Piece, types: dict[str, str], form: Format, codec: str, path: Path, separator: str = "|") -> None:
     """`path` lacks the suffix, from which Hadoop learns how text is compressed."""
     if form == "text":
         _text(rows, codec, path)
@@ -25,15 +23,15 @@ def encode(rows: Piece, types: dict[str, str], form: Format, codec: str, path: P
     if form == "orc":
         writer = orc.ORCWriter(f"{path}.orc", compression="uncompressed" if codec == "none" else codec)
     else:
-        # Decimals stay byte arrays, as Hive 3 reads no other kind.
-        writer = parquet.ParquetWriter(f"{path}.parquet", schema, compression=codec, version="1.0")
+        # Decimals stay byte arrays and timestamps are INT96, as Hive 3 reads no other kind.
+        writer = parquet.ParquetWriter(
+            f"{path}.parquet", schema, compression=codec, version="1.0", use_deprecated_int96_timestamps=True
+        )
     with writer:
-        for table in _tables(rows, schema):
+        for table in (
+            arrow.read(rows, schema, _BATCH_BYTES, separator=separator) if rows.size else [schema.empty_table()]
+        ):
             writer.write(table)
-
-
-def _tables(rows: Piece, schema: pa.Schema) -> Iterator[pa.Table]:
-    return arrow.read(rows, schema, _BATCH_BYTES) if rows.size else iter([schema.empty_table()])
 
 
 def _text(rows: Piece, codec: str, path: Path) -> None:

@@ -9,12 +9,14 @@ from hivebench.paths import file_name
 
 
 def export(experiment: Experiment, out: Path) -> None:
-    folders = {name: out / file_name(name) for name in experiment.datasets}
+    folders = {name: out / file_name(name) for name, each in experiment.datasets.items() if not each.database}
+    if not folders:
+        raise InputError("Each dataset names a `database`, so there is no data to write")
     for folder in folders.values():
         if folder.exists():
             raise InputError(f"{folder} exists already: remove it, or choose another --out")
-    workers = next(iter(experiment.clusters.values())).workers
-    for files in [DatasetFiles(experiment, name, workers) for name in folders]:
+    cluster = next(iter(experiment.clusters.values()))
+    for files in [DatasetFiles(experiment, name, cluster) for name in folders]:
         for table, pieces in files.tables.items():
             for name, piece in pieces.items():
                 path = folders[files.name] / table / name

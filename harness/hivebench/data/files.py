@@ -9,7 +9,7 @@ from hivebench.data import blocks, tpch
 from hivebench.data.blocks import Piece
 from hivebench.data.split import Splitter
 from hivebench.data.store import Source, stored
-from hivebench.experiment.model import Experiment
+from hivebench.experiment.model import ClusterSpec, Experiment
 from hivebench.experiment.workload import Workload
 from hivebench.paths import digest
 from hivebench.results.records import KeyShares
@@ -22,12 +22,12 @@ _LAYOUT = {"format", "compression", "split", "split_by", "partitions", "buckets"
 class DatasetFiles:
     """Arrow is imported only by datasets that need it, as it is slow to load."""
 
-    def __init__(self, experiment: Experiment, name: str, workers: int) -> None:
+    def __init__(self, experiment: Experiment, name: str, cluster: ClusterSpec) -> None:
         self.name, self.dataset = name, experiment.datasets[name]
         self.workload = Workload.named(experiment.workload)
         self._seed = experiment.seed
         # Each table as plain text, whatever the layout: the right answers come from these.
-        self.sources: dict[str, Source] = tpch.generate(experiment.scale_of(name))
+        self.sources: dict[str, Source] = self._generated_or_imported(experiment.scale_of(name))
         self.key_shares: dict[str, KeyShares] = {}
         if any(dataset.values.zipf for dataset in experiment.datasets.values()):
             from hivebench.data import values
@@ -35,12 +35,21 @@ class DatasetFiles:
             if self.dataset.values.zipf:
                 self.sources = values.skewed(self.sources, self.dataset.values, self._seed)
             self.key_shares = values.key_shares(self.sources)
-        self.block_size = self.dataset.block_size or blocks.block_size(self.sources, workers)
+        self.block_size = self.dataset.block_size or (
+            blocks.LARGEST_BLOCK if cluster.attach else blocks.block_size(self.sources, cluster.workers)
+        )
         layout = self.dataset.model_dump(include=_LAYOUT, exclude_defaults=True)
-        contents = {table: (source.sha256, self.workload.types(table)) for table, source in self.sources.items()}
+        contents = {table: (source.sha256, self.workload.tables[table]) for table, source in self.sources.items()}
         self.digest = digest(contents, self.block_size, layout, self._seed if layout else None)
         # By table, and by path in the table's folder.
         self.tables: dict[str, dict[str, Piece]] = self._rewritten() if layout else self._in_place()
+
+    def _generated_or_imported(self, scale: float) -> dict[str, Source]:
+        if self.workload.is_tpch:
+            return tpch.generate(scale)
+        from hivebench.data.imports import imported
+
+        return imported(self.workload)
 
     def _in_place(self) -> dict[str, dict[str, Piece]]:
         """Plain text in its own order needs no copy."""
@@ -67,11 +76,11 @@ class DatasetFiles:
         log.info("Writing the files of dataset %s.", self.name)
         dataset = self.dataset
         for table, source in self.sources.items():
-            types = self.workload.types(table)
+            types = self.workload.tables[table]
             in_files = {column: kind for column, kind in types.items() if column != dataset.partitions.get(table)}
-            splitter = Splitter(dataset, table, types, self.block_size, self._seed)
+            splitter = Splitter(dataset, table, types, self.block_size, self._seed, self.workload.separator)
             with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
                 for name, rows in splitter.files(source.path, Path(scratch)):
                     path = folder / table / name
                     path.parent.mkdir(parents=True, exist_ok=True)
-                    encode(rows, in_files, dataset.format, dataset.codec, path)
+                    encode(rows, in_files, dataset.format, dataset.codec, path, self.workload.separator)

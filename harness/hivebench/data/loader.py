@@ -6,7 +6,7 @@ import logging
 import math
 import time
 
-from hivebench.cluster.running import Cluster
+from hivebench.cluster.managed import Managed
 from hivebench.data import ddl, placement
 from hivebench.data.files import DatasetFiles
 from hivebench.data.placement import Holders
@@ -21,13 +21,13 @@ log = logging.getLogger(__name__)
 
 _LARGEST_SPLIT = 256_000_000  # Hive's own
 # Otherwise Hive orders joins by column statistics, but does not size them by those.
-_USE_STATISTICS = {"hive.stats.fetch.column.stats": "true"}
+USE_STATISTICS = {"hive.stats.fetch.column.stats": "true"}
 
 
 class Layout:
     """One dataset on one cluster. `earlier` is how a resumed run had it, since HDFS would not choose so again."""
 
-    def __init__(self, cluster: Cluster, files: DatasetFiles, earlier: Loaded | None = None) -> None:
+    def __init__(self, cluster: Managed, files: DatasetFiles, earlier: Loaded | None = None) -> None:
         self.name, self.files, self._cluster = files.name, files, cluster
         dataset = files.dataset
         self._counts = {
@@ -47,7 +47,7 @@ class Layout:
         database = f"hivebench_{digest(self.name, files.digest, asked, self._holders)}"
         self._folder = f"/hivebench/{database}"
         self._replicas = Replicas(cluster, files, self._folder)
-        self.target = Target(database, self._splits(), _USE_STATISTICS if dataset.statistics else {})
+        self.target = Target(database, self._splits(), USE_STATISTICS if dataset.statistics else {}, is_ours=True)
 
     def is_loaded(self) -> bool:
         return any(self._cluster.hdfs.files(f"{self._folder}/_checked"))
@@ -63,14 +63,7 @@ class Layout:
                 hive.rows(statement)
 
     def check(self, session: Session) -> None:
-        sources = self.files.sources
-        counts = " UNION ALL ".join(f"SELECT '{table}', count(*) FROM {table}" for table in sources)
-        counted = dict(session.run(counts, self.target).rows)
-        for table, source in sources.items():
-            if counted.get(table) != source.rows:
-                raise ClusterError(f"{self.name}: Hive counts {counted.get(table)} rows in {table}, not {source.rows}")
-            if self.files.dataset.statistics:
-                session.run(f"ANALYZE TABLE {table} COMPUTE STATISTICS FOR COLUMNS", self.target)
+        prove_rows(session, self.files, self.target)
         self._cluster.hdfs.write(f"{self._folder}/_checked/ok", [], self._cluster.workers[0], self.files.block_size)
 
     def read_back(self, seconds: float) -> Loaded:
@@ -100,12 +93,23 @@ class Layout:
     def _splits(self) -> Splits:
         """The largest table makes one wave of tasks."""
         largest, shape = next(iter(self.files.tables)), self._cluster.shape
-        block_bytes = sum(piece.size for piece in self.files.tables[largest].values()) // self._counts[largest]
+        block_bytes = sum(piece.size for piece in self.files.tables[largest].values()) // max(1, self._counts[largest])
         per_task = math.ceil(self._counts[largest] / (shape.workers * shape.slots))
-        return Splits(self.files.block_size, block_bytes, min(per_task, max(1, _LARGEST_SPLIT // block_bytes)))
+        return Splits(self.files.block_size, block_bytes, min(per_task, max(1, _LARGEST_SPLIT // max(1, block_bytes))))
 
 
-def load(cluster: Cluster, layouts: list[Layout]) -> list[Loaded]:
+def prove_rows(session: Session, files: DatasetFiles, target: Target) -> None:
+    """Has Hive count every table, and compute its statistics if the dataset asks for them."""
+    counts = " UNION ALL ".join(f"SELECT '{table}', count(*) FROM `{table}`" for table in files.sources)
+    counted = dict(session.run(counts, target).rows)
+    for table, source in files.sources.items():
+        if counted.get(table) != source.rows:
+            raise ClusterError(f"{files.name}: Hive counts {counted.get(table)} rows in {table}, not {source.rows}")
+        if files.dataset.statistics:
+            session.run(f"ANALYZE TABLE `{table}` COMPUTE STATISTICS FOR COLUMNS", target)
+
+
+def load(cluster: Managed, layouts: list[Layout]) -> list[Loaded]:
     seconds = dict.fromkeys(layouts, 0.0)
     if missing := [layout for layout in layouts if not layout.is_loaded()]:
         # Whatever the experiment's engines: Tez counts all the tables in a single job.

@@ -1,19 +1,24 @@
-"""The right answers: DuckDB's, on the very files that are loaded. They are cached."""
+"""The right answers: DuckDB's, on the very rows that are loaded. They are cached."""
 
 import contextlib
 import importlib.metadata
 import itertools
 import logging
 import tempfile
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import sqlglot
 from sqlglot import exp
 
-from hivebench.data.answers import Kind, Reference, as_text
+from hivebench.cluster.hive import MAX_ROWS
+from hivebench.data import fitting, translate
+from hivebench.data.answers import Kind, Reference, as_text, tie_key
+from hivebench.data.ordering import key_positions
 from hivebench.data.store import Source
+from hivebench.data.translate import Untranslatable
+from hivebench.experiment.script import Script
 from hivebench.experiment.workload import Workload
 from hivebench.paths import cache, digest
 
@@ -23,68 +28,121 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def references(workload: Workload, sources: dict[str, Source], queries: dict[str, str]) -> dict[str, Reference]:
-    schema = {table: [column.sql("duckdb") for column in columns] for table, columns in workload.tables.items()}
+def references(
+    workload: Workload, sources: dict[str, Source], scripts: dict[str, Script], timeout: float = 3600
+) -> dict[str, Reference | str]:
+    """For each script its answer, or why DuckDB has none."""
     tools = [importlib.metadata.version(name) for name in ("hivebench", "duckdb", "sqlglot")]
-    data = digest(
-        tools, list(Reference.model_fields), schema, {table: source.sha256 for table, source in sources.items()}
-    )
-    files = {query: cache("answers") / f"{digest(data, sql)}.json" for query, sql in queries.items()}
+    tables = {table: (source.sha256, list(workload.tables[table].items())) for table, source in sources.items()}
+    data = digest(tools, list(Reference.model_fields), tables)
+    files = {query: cache("answers") / f"{digest(data, script.sql)}.json" for query, script in scripts.items()}
+    failures = {}
     if missing := [query for query, file in files.items() if not file.exists()]:
         log.info("Working out the right answers with DuckDB.")
-        with _database(schema, sources) as database:
+        with _database(workload, sources) as database:
             for query in missing:
+                try:
+                    with _undone(database, timeout):
+                        answer = _run(database, scripts[query], count_matches=workload.is_tpch)
+                except Untranslatable as error:
+                    failures[query] = str(error)
+                    continue
                 partial = files[query].with_suffix(".partial")
-                partial.write_text(_answer(database, queries[query]).model_dump_json(), encoding="utf-8")
+                partial.write_text(answer.model_dump_json(), encoding="utf-8")
                 partial.replace(files[query])
-    return {query: Reference.model_validate_json(file.read_bytes()) for query, file in files.items()}
+    return {
+        query: failures.get(query) or Reference.model_validate_json(file.read_bytes()) for query, file in files.items()
+    }
 
 
 @contextlib.contextmanager
-def _database(schema: dict[str, list[str]], sources: dict[str, Source]) -> Iterator["DuckDBPyConnection"]:
+def _database(workload: Workload, sources: dict[str, Source]) -> Iterator["DuckDBPyConnection"]:
     """On disk and under a memory limit, so that the harness does not grow with the scale."""
     import duckdb
 
     gigabytes = sum(source.bytes for source in sources.values()) / 1e9
     limits = {
-        "memory_limit": f"{max(200, int(gigabytes * 100))}MB",
+        "memory_limit": f"{max(200 if workload.is_tpch else 1000, int(gigabytes * 100))}MB",
         "threads": "2",
         "preserve_insertion_order": "false",
+        "autoinstall_known_extensions": "false",
     }
     with (
         tempfile.TemporaryDirectory(dir=cache("answers")) as scratch,
         duckdb.connect(Path(scratch) / "tables.duckdb", config={**limits}) as database,
     ):
-        database.execute("SET enable_progress_bar = false")
-        for table, columns in schema.items():
-            # A line ends in the separator, which makes one more, empty, column.
-            database.execute(f"CREATE TABLE {table} ({', '.join(columns)}, line_end BOOLEAN)")
-            file = exp.Literal.string(sources[table].path).sql("duckdb")
-            options = "DELIMITER '|', QUOTE '', ESCAPE '', HEADER false, AUTO_DETECT false, BUFFER_SIZE 4000000"
-            database.execute(f"COPY {table} FROM {file} ({options})")
-            database.execute(f"ALTER TABLE {table} DROP COLUMN line_end")
+        database.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
+        for table, types in workload.tables.items():
+            fields = ", ".join(f""""{column}": '{fitting.duckdb_type(kind)}'""" for column, kind in types.items())
+            unescaped = (f'''{fitting.from_hive_text(f'"{name}"', kind)} AS "{name}"''' for name, kind in types.items())
+            values = ", ".join(types if workload.is_tpch else unescaped)
+            # The last value ends in a separator too, which makes one more column.
+            database.execute(
+                f"""CREATE TABLE "{table}" AS SELECT {values} FROM read_csv({fitting.literal(sources[table].path)}, """
+                f"""columns = {{{fields}, "line end": 'VARCHAR'}}, delim = '{workload.separator}', quote = '', """
+                r"escape = '', nullstr = '\N', header = false, auto_detect = false, buffer_size = 4000000)"
+            )
+        # A script is meant for a cluster, and has no business with this machine's files.
+        database.execute("SET enable_external_access = false; SET lock_configuration = true")
         yield database
 
 
-def _answer(database: "DuckDBPyConnection", sql: str) -> Reference:
-    query = sqlglot.parse_one(sql, dialect="hive")
-    order, limit = query.args.get("order"), query.args.get("limit")
-    # Without its limit, to see which rows tie with the last one.
-    query.set("limit", None)
-    result = database.execute(query.sql("duckdb"))
-    columns = [column[0] for column in result.description]
-    kinds = [_kind(str(column[1])) for column in result.description]
-    keys = [columns.index(key.this.name) for key in order.expressions] if order else []
-    most = int(limit.expression.name) if limit else None
+@contextlib.contextmanager
+def _undone(database: "DuckDBPyConnection", timeout: float) -> Iterator[None]:
+    import duckdb
 
-    groups, count = [], 0
-    for _, tied in itertools.groupby(iter(result.fetchone, None), key=lambda row: [row[key] for key in keys]):
+    timer = threading.Timer(timeout, database.interrupt)
+    database.begin()
+    timer.start()
+    try:
+        yield
+    except duckdb.Error as error:
+        raise Untranslatable(f"DuckDB cannot run it: {str(error).splitlines()[0][:200]}") from None
+    finally:
+        timer.cancel()
+        database.rollback()
+
+
+def _run(database: "DuckDBPyConnection", script: Script, count_matches: bool) -> Reference:
+    answering = script.answering
+    for step in itertools.takewhile(lambda step: step is not answering, script.steps):
+        for sql in translate.statements(step.sql):
+            database.execute(sql)
+    if not (asked := answering.sql if answering else script.read_back):
+        raise Untranslatable("it returns no rows")
+    query = translate.parse(asked)
+    answer = _answer(database, query)
+    return answer.model_copy(update={"matching_rows": _matching(database, query)}) if count_matches else answer
+
+
+def _answer(database: "DuckDBPyConnection", query: exp.Expr) -> Reference:
+    most = None
+    if (limit := query.args.get("limit")) and limit.expression.is_int and not query.args.get("offset"):
+        # Without its limit, to see which rows tie with the last one.
+        most = int(limit.expression.name)
+        query.set("limit", None)
+    described = database.sql(query.sql("duckdb"))
+    columns, kinds = described.columns, [_kind(str(kind)) for kind in described.types]
+    keys, extended = [], query.copy()
+    for number, position in enumerate(key_positions(query, columns)):
+        if position is None and isinstance(extended, exp.Select):
+            # A key that is not in the answer is fetched beside it.
+            extended.append("expressions", query.args["order"].expressions[number].this.copy())
+            position = len(columns) + len(extended.selects) - len(query.expressions) - 1
+        if position is None:
+            break
+        keys.append(position)
+
+    result = database.execute(extended.sql("duckdb"))
+    groups: list[list[list[str | None]]] = []
+    count = 0
+    for _, tied in itertools.groupby(iter(result.fetchone, None), key=lambda row: [tie_key(row[key]) for key in keys]):
         if most is not None and count >= most:
             break
-        groups.append([[as_text(value) for value in row] for row in tied])
-        count += len(groups[-1])
-    rows = count if most is None else min(count, most)
-    return Reference(columns=columns, kinds=kinds, groups=groups, rows=rows, matching_rows=_matching(database, query))
+        groups.append([list(map(as_text, row[: len(columns)])) for row in itertools.islice(tied, MAX_ROWS + 1)])
+        if (count := count + len(groups[-1])) > MAX_ROWS:
+            raise Untranslatable(f"DuckDB's answer has more than {MAX_ROWS:,} rows")
+    return Reference(columns=columns, kinds=kinds, groups=groups, rows=count if most is None else min(count, most))
 
 
 def _matching(database: "DuckDBPyConnection", query: exp.Expr) -> int:
@@ -98,4 +156,4 @@ def _matching(database: "DuckDBPyConnection", query: exp.Expr) -> int:
 def _kind(duckdb_type: str) -> Kind:
     if duckdb_type in ("DOUBLE", "FLOAT"):
         return "quotient"
-    return "number" if duckdb_type.startswith("DECIMAL") or "INT" in duckdb_type else "text"
+    return "number" if duckdb_type.startswith("DECIMAL") or duckdb_type.endswith(("INT", "INTEGER")) else "text"

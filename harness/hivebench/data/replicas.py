@@ -3,8 +3,8 @@
 import itertools
 from functools import partial
 
-from hivebench.cluster.running import Cluster, wait_for
-from hivebench.data import placement
+from hivebench.cluster.managed import Managed, wait_for
+from hivebench.data import ddl, placement
 from hivebench.data.files import DatasetFiles
 from hivebench.data.placement import Holders
 from hivebench.errors import ClusterError
@@ -16,12 +16,14 @@ _UNLIMITED_RATE = 20e6
 class Replicas:
     """One dataset's, below one folder."""
 
-    def __init__(self, cluster: Cluster, files: DatasetFiles, folder: str) -> None:
+    def __init__(self, cluster: Managed, files: DatasetFiles, folder: str) -> None:
         self._cluster, self._files, self._folder = cluster, files, folder
         self._hdfs = cluster.hdfs
         # By table and by path on HDFS: each file's blocks.
         self.blocks = {
-            table: {f"{folder}/{table}/{name}": piece.blocks(files.block_size) for name, piece in pieces.items()}
+            table: {
+                ddl.hdfs_path(folder, table, name): piece.blocks(files.block_size) for name, piece in pieces.items()
+            }
             for table, pieces in files.tables.items()
         }
 

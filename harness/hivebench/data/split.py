@@ -22,6 +22,8 @@ MAX_PARTITIONS = 1000
 _FILL = 0.95
 _SAMPLED_KEYS = 100_000
 _HIVE_SEED = 104729
+_LONGEST_PARTITION = 60
+_NULL = b"\\N"
 
 Label = TypeVar("Label")
 Choice = Callable[[bytes], int]  # from a line to the number of its file
@@ -30,7 +32,10 @@ Choice = Callable[[bytes], int]  # from a line to the number of its file
 class Splitter:
     """For one table. `types` are its columns' Hive types, in order."""
 
-    def __init__(self, dataset: Dataset, table: str, types: dict[str, str], block_size: int, seed: int) -> None:
+    def __init__(
+        self, dataset: Dataset, table: str, types: dict[str, str], block_size: int, seed: int, separator: str = "|"
+    ) -> None:
+        self._separator = separator.encode()
         self._table, self._block_size, self._seed = table, block_size, seed
         self._split, self._buckets = dataset.split, dataset.buckets.get(table)
         self._partition = dataset.partitions.get(table)
@@ -55,14 +60,19 @@ class Splitter:
         position, seen = self._all_columns.index(self._partition), set()
 
         def without_column(line: bytes) -> tuple[bytes, bytes]:
-            *before, value, after = line.split(b"|", position + 1)
+            *before, value, after = line.split(self._separator, position + 1)
             seen.add(value)
+            if not 0 < len(value) <= _LONGEST_PARTITION or b"\\" in value:
+                raise InputError(
+                    f"{self._table} cannot be partitioned by {self._partition}, which has a value that is empty, NULL, "
+                    f"over {_LONGEST_PARTITION} bytes long, or holds a backslash or a line break"
+                )
             if len(seen) > MAX_PARTITIONS:
                 raise InputError(
                     f"{self._table} cannot be partitioned by {self._partition}, which has more than "
                     f"{MAX_PARTITIONS:,} values. Choose a column with fewer, or use `split: range`."
                 )
-            return value, b"|".join([*before, after])
+            return value, self._separator.join([*before, after])
 
         found = _deal(source, without_column, scratch / "partitions")
         return {f"{self._partition}={quote(value, safe=' ')}/": rows for value, rows in found.items()}
@@ -73,7 +83,7 @@ class Splitter:
             found = self._dealt(rows, self._by_bucket(count), scratch)
             # Hive knows a bucket by its file's name, and wants a file for each.
             return [(f"{number:06}_0", found.get(number, Piece(rows, 0, 0))) for number in range(count)]
-        if self._split == "in-order":
+        if self._split == "in-order" or not rows.stat().st_size:
             pieces = cut(rows, self._block_size)
         else:
             count = math.ceil(rows.stat().st_size / (_FILL * self._block_size))
@@ -97,7 +107,13 @@ class Splitter:
     def _by_range(self, rows: Path, count: int) -> Choice:
         key = self._key_of()
         # Dates and text sort as their bytes do.
-        ordered: Callable[[bytes], Any] = bytes if self._types[self._key] in ("DATE", "STRING") else float
+        is_number = self._types[self._key].endswith("INT") or self._types[self._key].startswith(
+            ("DEC", "DOUBLE", "FLOAT")
+        )
+
+        def ordered(value: bytes) -> Any:
+            return value if not is_number else -math.inf if value == _NULL else float(value)
+
         with rows.open("rb") as file:
             step = max(1, sum(1 for _ in file) // _SAMPLED_KEYS)
             file.seek(0)
@@ -108,11 +124,17 @@ class Splitter:
     def _by_bucket(self, count: int) -> Choice:
         """As Hive 3 does, or its bucket joins and samples would miss rows."""
         key, width = self._key_of(), 8 if self._types[self._key] == "BIGINT" else 4
-        return lambda line: (mmh3.hash(int(key(line)).to_bytes(width, signed=True), _HIVE_SEED) & 0x7FFFFFFF) % count
+
+        def bucket(line: bytes) -> int:
+            if (value := key(line)) == _NULL:
+                return 0
+            return (mmh3.hash(int(value).to_bytes(width, signed=True), _HIVE_SEED) & 0x7FFFFFFF) % count
+
+        return bucket
 
     def _key_of(self) -> Callable[[bytes], bytes]:
         position = list(self._types).index(self._key)
-        return lambda line: line.split(b"|", position + 1)[position]
+        return lambda line: line.split(self._separator, position + 1)[position]
 
     @staticmethod
     def _dealt(rows: Path, choose: Choice, scratch: Path) -> dict[int, Piece]:

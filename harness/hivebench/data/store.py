@@ -13,7 +13,7 @@ from hivebench.paths import cache
 
 
 class Source(BaseModel):
-    """One table as a file of lines whose values each end in `|`, or one file of a table."""
+    """One table as a file of lines whose values each end in a separator, or one file of a table."""
 
     path: Path
     rows: int

@@ -128,7 +128,7 @@ def _random(seed: int, purpose: str) -> np.random.Generator:
 
 def _batches(sources: dict[str, Source], table: str, only: list[str] | None = None) -> Iterator[pa.Table]:
     """Every column as text, so that what is not changed stays byte for byte."""
-    schema = pa.schema(dict.fromkeys(Workload.named("tpch").types(table), pa.string()))
+    schema = pa.schema(dict.fromkeys(Workload.named("tpch").tables[table], pa.string()))
     return arrow.read(Piece.whole(sources[table].path), schema, _BATCH_BYTES, only)
 
 

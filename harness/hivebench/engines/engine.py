@@ -10,6 +10,8 @@ from hivebench.experiment.model import EngineName, Profile, Settings
 from hivebench.results.records import Job
 
 History = dict[str, bytes]
+# Tiny tables would otherwise have a job's intermediate files cut into dozens of tasks.
+_SMALLEST_SPLIT = 64 << 10
 
 
 @dataclass(frozen=True)
@@ -52,19 +54,28 @@ class Engine(ABC):
     def split_settings(splits: Splits) -> Settings:
         """Gives a table the same number of map tasks wherever its blocks lie: what is left over on one
         node is pooled with the others' instead of becoming a task of its own."""
-        size = str(int((splits.blocks_per_task - 0.5) * splits.block_bytes))
+        size = str(max(_SMALLEST_SPLIT, int((splits.blocks_per_task - 0.5) * splits.block_bytes)))
         limits = ("maxsize", "minsize.per.node", "minsize.per.rack")
         return {f"mapreduce.input.fileinputformat.split.{limit}": size for limit in limits}
 
+    @staticmethod
+    @abstractmethod
+    def launched(log: str) -> int:
+        """How many jobs the statements with this operation log started."""
+
+    @staticmethod
+    def totals(log: str) -> dict[str, float]:
+        """The measures that the log itself gives."""
+        return {}
+
     @abstractmethod
     def history(self, log: str) -> History | None:
-        """The engine's own files for the statement with this operation log; None until they are complete."""
+        """The engine's own files for the statements with this operation log; None until they are complete."""
 
     @staticmethod
     @abstractmethod
     def jobs(history: History) -> list[Job]: ...
 
 
-def query_id(log: str) -> str | None:
-    match = re.search(r"queryId=([^)]+)\)", log)
-    return match[1] if match else None
+def query_ids(log: str) -> list[str]:
+    return list(dict.fromkeys(re.findall(r"queryId=([^)]+)\)", log)))

@@ -28,8 +28,20 @@ class MapReduce(Engine):
         flags = {"mapreduce.hivebench.task-flags": "-XX:TieredStopAtLevel=4"} if long_lived else {}
         return Engine.split_settings(splits) | flags
 
+    @staticmethod
+    def launched(log: str) -> int:
+        return len(job_ids(log))
+
+    @staticmethod
+    def totals(log: str) -> dict[str, float]:
+        sums = re.findall(r"Map: (\d+) .*Cumulative CPU: ([\d.]+) sec +HDFS Read: (\d+)", log)
+        if len(sums) != len(job_ids(log)):
+            return {}
+        names = ("map_tasks", "cpu_seconds", "hdfs_bytes_read")
+        return {name: sum(map(float, column)) for name, column in zip(names, zip(*sums, strict=True), strict=True)}
+
     def history(self, log: str) -> History | None:
-        wanted = set(re.findall(r"Starting Job = (job_\w+)", log))
+        wanted = job_ids(log)
         found: History = {}
         # The history server moves files from the first folder to the second whenever it likes.
         for folder in ("/history/mr/new", "/history/mr/done"):
@@ -47,6 +59,15 @@ class MapReduce(Engine):
         return [_job(history[name]) for name in sorted(history)]
 
 
+def job_ids(log: str) -> list[str]:
+    return sorted(set(re.findall(r"Starting Job = (job_\w+)", log)))
+
+
+def stage_name(job_name: str, otherwise: str) -> str:
+    """Hive names a job "SELECT ... (Stage-2)"."""
+    return stage[0] if (stage := re.search(r"Stage-\d+(?=\)?$)", job_name)) else otherwise
+
+
 def _job(file: bytes) -> Job:
     # The first two lines name the format and give the Avro schema.
     lines = [json.loads(line) for line in file.splitlines()[2:] if line.strip()]
@@ -54,8 +75,7 @@ def _job(file: bytes) -> Job:
     last = dict(events)
     submitted = last["JOB_SUBMITTED"]
     ended = last.get("JOB_FINISHED") or last.get("JOB_FAILED") or last.get("JOB_KILLED") or last["JOB_ERROR"]
-    # Hive names a job "SELECT ... (Stage-2)".
-    stage = re.search(r"Stage-\d+(?=\)?$)", submitted["jobName"])
+    stage = stage_name(submitted["jobName"], submitted["jobid"])
     starts = {event["attemptId"]: event for kind, event in events if kind.endswith("_ATTEMPT_STARTED")}
     # An attempt that succeeded is killed later if its node is lost; its last event counts.
     ends = {
@@ -68,11 +88,7 @@ def _job(file: bytes) -> Job:
         start=submitted["submitTime"] / 1000,
         end=ended["finishTime"] / 1000,
         counters=_counters(ended.get("totalCounters")),
-        tasks=[
-            _task(stage[0] if stage else submitted["jobid"], started, *ends[attempt])
-            for attempt, started in starts.items()
-            if attempt in ends
-        ],
+        tasks=[_task(stage, started, *ends[attempt]) for attempt, started in starts.items() if attempt in ends],
     )
 
 
@@ -91,11 +107,11 @@ def _task(stage: str, started: Any, kind: str, ended: Any) -> Task:
             "outcome": _OUTCOME[kind.rpartition("_")[2]],
             "locality": _LOCALITY.get(locality),
         }
-        | (_work(phase, counters) if counters else {})
+        | (work(phase, counters) if counters else {})
     )
 
 
-def _work(phase: str, counters: dict[str, int]) -> dict[str, float]:
+def work(phase: str, counters: dict[str, int]) -> dict[str, float]:
     def count(name: str) -> int:
         return counters.get(name, 0)
 

@@ -3,7 +3,7 @@
 import contextlib
 import logging
 
-from hivebench.cluster.running import Cluster
+from hivebench.cluster.managed import Managed
 from hivebench.engines import ENGINES
 from hivebench.engines.engine import Splits
 from hivebench.engines.session import Session, Target
@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 _BLOCK = 1 << 20
 
 
-def prove_engines(cluster: Cluster) -> None:
+def prove_engines(cluster: Managed) -> None:
     cluster.hdfs.write("/hivebench/ready/numbers", [b"1\n2\n3\n"], cluster.workers[0], _BLOCK)
     with contextlib.closing(cluster.connect()) as hive:
         hive.rows("CREATE DATABASE IF NOT EXISTS hivebench_ready")

@@ -1,49 +1,54 @@
-"""A Hive session on one engine. It is the only holder of containers while it is open."""
+"""A Hive session on one engine. On our own cluster it is the only holder of containers while it is open."""
 
+import contextlib
+import logging
 import re
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
 from types import TracebackType
 from typing import Self
 
 from hivebench.cluster import runtime
-from hivebench.cluster.hive import Statement
-from hivebench.cluster.running import Cluster, wait_for
+from hivebench.cluster.cluster import Cluster
+from hivebench.cluster.hive import MAX_ROWS, Statement, applications_in
 from hivebench.engines import ENGINES
-from hivebench.engines.engine import History, Splits
+from hivebench.engines.attached import Served
+from hivebench.engines.engine import Splits
+from hivebench.engines.leftovers import Leftovers
+from hivebench.engines.measurement import Measurement
 from hivebench.errors import ClusterError
+from hivebench.experiment.changes import has_plan
 from hivebench.experiment.model import EngineName, Settings
-from hivebench.results.records import Job, NodeUse, Warmup, now
+from hivebench.experiment.script import Script
+from hivebench.results.records import Warmup, now
 
+_log = logging.getLogger(__name__)
+
+# Reads no table, and yet needs a job with a shuffle.
+ANY_JOB = "SELECT n, count(*) FROM (SELECT explode(array(1, 2, 2)) AS n) numbers GROUP BY n"
 _HISTORY_SECONDS = 15
+_UNTIMED_SECONDS = 86_400
+_STRAIGHT_FROM_FILES = {"hive.fetch.task.conversion": "more"}
 
 
 @dataclass(frozen=True)
 class Target:
-    """Loaded tables."""
+    """A database with the workload's tables. Without `splits`, the server's own settings divide them into tasks."""
 
     database: str
-    splits: Splits
+    splits: Splits | None = None
     settings: Settings = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Measurement:
-    statement: Statement
-    settle_seconds: float
-    nodes: dict[str, NodeUse]
-    history: History
-    jobs: list[Job] | None
-    notes: list[str]
+    is_ours: bool = False
 
 
 class Session:
     def __init__(self, cluster: Cluster, engine: EngineName, settings: Settings) -> None:
         self.cluster = cluster
         self.engine = ENGINES[engine](cluster.hdfs)
+        self._histories = self.engine if cluster.is_ours else Served.of(engine, cluster.web)
         self._own_settings = settings
-        self._hive = cluster.connect({"hive.execution.engine": engine} | settings)
+        self._hive = cluster.connect(settings | {"hive.execution.engine": engine})
         self._applications: set[str] = set()
 
     def __enter__(self) -> Self:
@@ -58,82 +63,129 @@ class Session:
         else:
             self._hive.abandon()
 
-    def settings_for(self, target: Target, variant: Settings) -> Settings:
-        """What is sent with a statement. It is gone after it, so no variant leaks into the next."""
-        per_statement = {key: value for key, value in variant.items() if key not in self._own_settings}
-        return self.engine.split_settings(target.splits) | target.settings | per_statement
+    def settings_for(self, target: Target, chosen: Settings) -> Settings:
+        """What is sent with a statement. It is gone after it, so nothing leaks into the next."""
+        splits = self.engine.split_settings(target.splits) if target.splits else {}
+        per_statement = {key: value for key, value in chosen.items() if not key.startswith(self.engine.session_keys)}
+        return splits | target.settings | per_statement
 
     def run(self, sql: str, target: Target) -> Statement:
-        """Runs a statement that must succeed, untimed."""
-        self._use(target)
-        statement = self._hive.execute(sql, self.settings_for(target, {}))
-        if statement.error:
-            raise ClusterError(f"{self.engine.title} could not run a job:\n{self._cause(statement)}")
-        return statement
+        return self.run_script(Script(sql), target)
 
-    def warm_up(self, sql: str, targets: Sequence[Target]) -> Warmup:
+    def run_script(self, script: Script, target: Target, timeout: float = _UNTIMED_SECONDS) -> Statement:
+        """Runs what must succeed, untimed, and returns its last statement."""
+        last = self._run(script, target, {}, timeout, explain=False).last
+        if last.error:
+            raise ClusterError(f"{self.engine.title} could not run a job:\n{last.error}")
+        return last
+
+    def warm_up(self, runs: Sequence[tuple[Script, Target]]) -> Warmup:
         """Proves that the engine runs jobs, and gets its long-lived JVMs past their slow start on each target."""
         at, start = now(), time.perf_counter()
-        for target in [*targets, targets[0]] if self.engine.keeps_containers else targets[:1]:
-            self.run(sql, target)
+        for script, target in [*runs, runs[0]] if self.engine.keeps_containers else runs[:1]:
+            self.run_script(script, target)
         self._settle()
-        self._applications = self.cluster.yarn.running()
-        held = self.cluster.yarn.allocation()
+        if self.cluster.is_ours:
+            self._applications = self.cluster.applications()
+        held = self.cluster.allocation()
+        seconds, settings = time.perf_counter() - start, self._effective_settings()
         return Warmup(
-            at=at,
-            engine=self.engine.name,
-            seconds=time.perf_counter() - start,
-            containers=held.containers,
-            megabytes=held.megabytes,
-            settings=self._effective_settings(),
+            at=at, engine=self.engine.name, seconds=seconds, settings=settings, **asdict(held) if held else {}
         )
 
     @property
     def is_warm(self) -> bool:
-        return not self.engine.keeps_containers or self.cluster.yarn.running() == self._applications
+        watched = self.cluster.is_ours and self.engine.keeps_containers
+        return not watched or self.cluster.applications() == self._applications
 
-    def explain(self, sql: str, target: Target, settings: Settings) -> str | None:
-        self._use(target)
+    def measure(self, script: Script, target: Target, variant: Settings, timeout: float, explain: bool) -> Measurement:
+        """The variant's settings win over the script's own, or the comparison would be void."""
+        known = set(self._applications)
+        measured = self._run(script, target, variant, timeout, explain)
+        self._scrape(measured)
+        measured.notes += self._doubts(measured, known)
+        return measured
+
+    def _run(self, script: Script, target: Target, variant: Settings, timeout: float, explain: bool) -> Measurement:
+        self._hive.rows(f"USE `{target.database}`")
+        leftovers = Leftovers(self._hive, script, target.is_ours)
+        measured = Measurement(self._settle())
+        for step in script.steps:
+            settings = self.settings_for(target, step.settings | variant)
+            # Only now, as the statement may need the tables that those before it made.
+            if explain and has_plan(step.sql):
+                self._explain(step.sql, target, settings, measured)
+            before = self.cluster.totals()
+            statement = self._hive.execute(step.sql, settings, timeout - (measured.total("seconds") or 0))
+            measured.count_use(before, self.cluster.totals())
+            measured.ran.append((step, statement))
+            if statement.outcome != "done":
+                where = f"Line {step.line}: " if len(script.steps) > 1 else ""
+                cause = (
+                    self._cause(statement) if statement.outcome == "failed" else f"Cancelled after {timeout:g} seconds"
+                )
+                statement.error = where + cause
+                # What a cancelled statement did is unknown. Its session is closed, and takes all that with it.
+                leftovers.undo = leftovers.undo if statement.outcome == "failed" else ()
+                break
+            leftovers.undo = step.undo
+            measured.answer = statement if step is script.answering else measured.answer
+        else:
+            if script.read_back:
+                measured.answer = self._hive.execute(f"{script.read_back} LIMIT {MAX_ROWS + 1}", _STRAIGHT_FROM_FILES)
+        leftovers.remove()
+        if not self.cluster.is_ours:
+            self._applications |= applications_in(measured.log)
+        return measured
+
+    def _explain(self, sql: str, target: Target, settings: Settings, measured: Measurement) -> None:
         statement = self._hive.execute(f"EXPLAIN\n{sql}", settings | {"hive.explain.user": "false"})
-        # Without the names of the query and the database, so that two plans can be compared.
-        lines = [line.rstrip() for (line,) in statement.rows if not re.match(r"\s*Dag(Id|Name):", line)]
-        return None if statement.error else "\n".join(lines).strip().replace(f"{target.database}.", "")
-
-    def measure(self, sql: str, target: Target, settings: Settings, timeout: float) -> Measurement:
-        self._use(target)
-        settle_seconds = self._settle()
-        before = self.cluster.totals()
-        statement = self._hive.execute(sql, settings, timeout)
-        after = self.cluster.totals()
-        nodes = {
-            node: NodeUse.model_validate({name: round(total - before[node][name], 3) for name, total in totals.items()})
-            for node, totals in after.items()
-        }
-        notes = [] if self.is_warm else ["the engine's session started or ended during this execution"]
-        if statement.outcome == "failed":
-            statement.error = self._cause(statement)
-        history = self._history(statement)
-        if history is None:
-            return Measurement(statement, settle_seconds, nodes, {}, None, [*notes, "the engine left no history"])
-        return Measurement(statement, settle_seconds, nodes, history, self.engine.jobs(history), notes)
-
-    def _use(self, target: Target) -> None:
-        self._hive.rows(f"USE {target.database}")
+        # Without the names of the query, the database and scratch folders, so that two plans can be compared.
+        lines = [
+            re.sub(r"\w+://\S+", "...", line.rstrip())
+            for (line,) in statement.rows
+            if not re.match(r"\s*Dag(Id|Name):", line)
+        ]
+        measured.plans += ["\n".join(lines).strip().replace(f"{target.database}.", "")] if lines else []
+        measured.explain_seconds += statement.seconds
 
     def _settle(self) -> float:
         """Waits for the last job's application master, which would take a slot from the next."""
         start = time.perf_counter()
-        if not self.engine.keeps_containers and not wait_for(
-            lambda: self.cluster.yarn.allocation().containers == 0, 15
-        ):
-            self.cluster.clear()
+        if not self.engine.keeps_containers:
+            self.cluster.await_idle()
         return time.perf_counter() - start
 
-    def _history(self, statement: Statement) -> History | None:
-        deadline = time.monotonic() + (_HISTORY_SECONDS if statement.outcome == "done" else 2)
-        while (history := self.engine.history(statement.log)) is None and time.monotonic() < deadline:
-            time.sleep(0.05)
-        return history
+    def _scrape(self, measured: Measurement) -> None:
+        log = measured.log
+        if not log.strip():
+            return
+        if not self.engine.launched(log):
+            measured.jobs = []
+            return
+        if self._histories:
+            deadline = time.monotonic() + (_HISTORY_SECONDS if measured.last.outcome == "done" else 2)
+            while (history := self._histories.history(log)) is None and time.monotonic() < deadline:
+                time.sleep(0.05)
+            if history is not None:
+                measured.history, measured.jobs = history, self._histories.jobs(history)
+                return
+            measured.notes.append("the engine left no history")
+            if isinstance(self._histories, Served) and self._histories.refusal and measured.last.outcome == "done":
+                # Asking again would cost every execution of this session the same wait.
+                _log.warning("%s's tasks cannot be had: %s", self.engine.title, self._histories.refusal)
+                self._histories = None
+        measured.totals = self.engine.totals(log) | {"jobs": self.engine.launched(log)}
+
+    def _doubts(self, measured: Measurement, known: set[str]) -> Iterator[str]:
+        if measured.last.outcome == "done" and not measured.log.strip():
+            yield "Hive gave no operation log, so it is unknown whether a job ran"
+        elif measured.last.outcome == "done" and measured.jobs == []:
+            yield "no job was launched, so the time is not the engine's"
+        if not self.is_warm or (self.engine.keeps_containers and applications_in(measured.log) - known):
+            yield "the engine's session started or ended during this execution"
+        if not self.cluster.is_ours and self.cluster.applications() - self._applications:
+            yield "other applications were running on the cluster"
 
     def _cause(self, statement: Statement) -> str:
         """Hive's error is often just a return code; the reason is in its log or with YARN."""
@@ -141,16 +193,19 @@ class Session:
         lines = [
             statement.error or "",
             *re.findall(r"^(?:ERROR : |Caused by: )(?!FAILED: )(.+)", statement.log, re.MULTILINE),
-            *self.cluster.yarn.diagnostics(statement.started_at.timestamp()).splitlines(),
+            *self.cluster.diagnostics(statement).splitlines(),
         ]
         causes = dict.fromkeys(line.strip()[:600] for line in lines if line.strip() and not re.match(r"\s+at ", line))
         return "\n".join(list(causes)[:12])
 
     def _effective_settings(self) -> Settings:
-        configured = (
-            key for key in runtime.configured_keys() if re.match(r"(hive|tez|spark|mapreduce|yarn\.app)\.", key)
-        )
-        keys = sorted(key for key in {*configured, *self._own_settings} if not re.search("(?i)classpath|jars", key))
-        values = {key: self._hive.rows(f"SET {key}")[0][0].partition("=") for key in keys}
-        # Paths in JVM flags are long, and differ from one machine to the next.
-        return {key: re.sub(r"(?<=[:=])/[^/]\S+", "...", value) for key, (_, is_set, value) in values.items() if is_set}
+        keys = {key for key in runtime.configured_keys() if re.match(r"(hive|tez|spark|mapreduce|yarn\.app)\.", key)}
+        # Another's JVM flags may hold secrets.
+        unwanted = "(?i)classpath|jars" + ("" if self.cluster.is_ours else "|opts|options")
+        found = {}
+        for key in sorted(key for key in {*keys, *self._own_settings} if not re.search(unwanted, key)):
+            with contextlib.suppress(IndexError):
+                value = self._hive.execute(f"SET {key}").rows[0][0].split("=", 1)[1]
+                # Paths in JVM flags are long, and differ from one machine to the next.
+                found[key] = re.sub(r"(?<=[:=])/[^/]\S+", "...", value)
+        return found

@@ -6,10 +6,10 @@ from collections import Counter
 from typing import Any
 
 from hivebench.cluster.hadoop import Hdfs
-from hivebench.engines.engine import Cost, Engine, History, query_id
+from hivebench.engines.engine import Cost, Engine, History, query_ids
 from hivebench.results.records import Job, Task
 
-_LOCALITY = {"PROCESS_LOCAL": "node", "NODE_LOCAL": "node", "RACK_LOCAL": "rack", "ANY": "any"}
+LOCALITY = {"PROCESS_LOCAL": "node", "NODE_LOCAL": "node", "RACK_LOCAL": "rack", "ANY": "any"}
 _FILE = "events.jsonl"
 
 
@@ -25,6 +25,10 @@ class Spark(Engine):
         # One log grows for the whole session: where the next query's events begin in it.
         self._read_up_to: dict[str, int] = {}
 
+    @staticmethod
+    def launched(log: str) -> int:
+        return len(job_numbers(log))
+
     def history(self, log: str) -> History | None:
         application = re.search(r"application_\d+_\d+", log)
         if not application:
@@ -35,8 +39,8 @@ class Spark(Engine):
         offset = self._read_up_to.get(application[0], 0)
         unread = self.hdfs.read(path, offset)
         unread = unread[: unread.rfind(b"\n") + 1]
-        lines, ended = _events_of(f"queryId = {query_id(log)}", unread.splitlines(keepends=True))
-        if not ended or not ended >= {int(number) for number in re.findall(r"Spark job\[(\d+)\]", log)}:
+        lines, ended = _events_of({f"queryId = {query}" for query in query_ids(log)}, unread.splitlines(keepends=True))
+        if not ended or not ended >= job_numbers(log):
             return None
         self._read_up_to[application[0]] = offset + len(unread)
         return {_FILE: b"".join(lines)}
@@ -54,15 +58,19 @@ class Spark(Engine):
         ]
 
 
-def _events_of(group: str, lines: list[bytes]) -> tuple[list[bytes], set[int]]:
-    """The lines about one query's jobs, and which of those jobs have ended."""
+def job_numbers(log: str) -> set[int]:
+    return {int(number) for number in re.findall(r"Spark job\[(\d+)\]", log)}
+
+
+def _events_of(groups: set[str], lines: list[bytes]) -> tuple[list[bytes], set[int]]:
+    """The lines about these queries' jobs, and which of those jobs have ended."""
     jobs: set[int] = set()
     stages: set[int] = set()
     ended: set[int] = set()
     kept = []
     for line in lines:
         event = json.loads(line)
-        if event["Event"] == "SparkListenerJobStart" and event["Properties"].get("spark.jobGroup.id") == group:
+        if event["Event"] == "SparkListenerJobStart" and event["Properties"].get("spark.jobGroup.id") in groups:
             jobs.add(event["Job ID"])
             stages.update(event["Stage IDs"])
         if event.get("Job ID") in jobs or event.get("Stage Info", event).get("Stage ID") in stages:
@@ -107,7 +115,7 @@ def _task(stage: Any, event: Any) -> Task:
             "end": info["Finish Time"] / 1000,
             "outcome": outcome,
             # Spark calls a task that reads no block local wherever it runs.
-            "locality": _LOCALITY.get(info["Locality"]) if work.get("bytes_in") else None,
+            "locality": LOCALITY.get(info["Locality"]) if work.get("bytes_in") else None,
         }
         | work
     )

@@ -2,9 +2,10 @@
 
 import json
 import re
+from collections import Counter
 from typing import Any
 
-from hivebench.engines.engine import Cost, Engine, History, Splits, query_id
+from hivebench.engines.engine import Cost, Engine, History, Splits, query_ids
 from hivebench.experiment.model import Settings
 from hivebench.results.records import Job, Task
 
@@ -35,9 +36,34 @@ class Tez(Engine):
             "tez.grouping.max-size": below_a_block,
         }
 
+    @staticmethod
+    def launched(log: str) -> int:
+        return log.count(": Dag name: ")
+
+    @staticmethod
+    def totals(log: str) -> dict[str, float]:
+        """From what hive.tez.exec.print.summary adds to the log."""
+        counters: Counter[str] = Counter()
+        group = ""
+        for indent, name, value in re.findall(r"^INFO +: ( *)([\w. ]+): ?(\d*)$", log, re.MULTILINE):
+            group = group if indent else name
+            if indent and value and not group.startswith("TaskCounter_"):
+                counters[name] += int(value)
+        if not counters:
+            return {}
+        return {
+            "engine_seconds": sum(map(float, re.findall(r"DAG finished successfully in ([\d.]+) seconds", log))),
+            "tasks": counters["TOTAL_LAUNCHED_TASKS"],
+            "hdfs_bytes_read": counters["HDFS_BYTES_READ"],
+            "shuffle_bytes": counters["SHUFFLE_BYTES"],
+            "cpu_seconds": counters["CPU_MILLISECONDS"] / 1000,
+            "gc_seconds": counters["GC_TIME_MILLIS"] / 1000,
+        }
+
     def history(self, log: str) -> History | None:
-        files = [path for path in self.hdfs.files(f"/history/tez/{query_id(log)}") if path.endswith(".jsonl")]
-        if len(files) < log.count("Dag name: "):
+        listed = (path for query in query_ids(log) for path in self.hdfs.files(f"/history/tez/{query}"))
+        files = [path for path in listed if path.endswith(".jsonl")]
+        if len(files) < self.launched(log):
             return None
         return {path.rpartition("/")[2]: self.hdfs.read(path) for path in files}
 

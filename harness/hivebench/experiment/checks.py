@@ -1,11 +1,11 @@
 """Mistakes that show only when one part of an experiment is set beside another."""
 
-import difflib
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from hivebench.experiment.model import COMPRESSIONS, ClusterSpec, Dataset, Experiment, Limits
-from hivebench.experiment.workload import MEGABYTES_AT_SCALE_1, Workload
+from hivebench.experiment.model import COMPRESSIONS, ClusterSpec, Dataset, Experiment, Limits, Section
+from hivebench.experiment.spelling import not_among
+from hivebench.experiment.workload import Workload
 
 MAX_EXECUTIONS = 100_000
 MAX_BLOCKS = 20_000
@@ -23,7 +23,11 @@ def mistakes(experiment: Experiment) -> Iterator[Mistake]:
     if unknown := list(_in_only(experiment)):
         yield from unknown
         return
+    if "scale" in _changed(experiment) and not experiment.is_tpch:
+        yield ("scale",), "this is for TPC-H alone: your data is loaded as it is"
     for name, cluster in experiment.clusters.items():
+        for key in sorted(_changed(cluster) - {"attach"}) if cluster.attach else []:
+            yield ("clusters", name, key), "an attached cluster is used as it is: remove this, or `attach`"
         for kind in Limits._fields:
             if (given := len(getattr(cluster, kind))) not in (1, cluster.workers):
                 reason = f"{given} limits for {cluster.workers} workers: give one for all, or one for each"
@@ -34,14 +38,18 @@ def mistakes(experiment: Experiment) -> Iterator[Mistake]:
     workload = Workload.named(experiment.workload)
     for name, dataset in experiment.datasets.items():
         clusters = [experiment.clusters[cluster] for cluster, used in pairs if used == name]
-        found = [*_in_layout(dataset, experiment.scale_of(name), workload), *_in_placement(dataset)]
+        found: list[Mistake]
+        if dataset.database:
+            unused = sorted(_changed(dataset) - {"database", "scale"})
+            found = [((key,), "the tables of a `database` are used as they are: remove this") for key in unused]
+        else:
+            found = [*_in_layout(dataset, experiment.scale_of(name), workload), *_in_placement(dataset)]
         for keys, reason in found or (each for cluster in clusters for each in _on_cluster(dataset, cluster)):
             yield ("datasets", name, *keys), reason
 
 
-def not_among(name: str, kind: str, known: Iterable[str]) -> str:
-    nearest = difflib.get_close_matches(name, known, n=1)
-    return f"there is no {kind} {name!r}" + (f"; did you mean {nearest[0]!r}?" if nearest else "")
+def _changed(section: Section) -> set[str]:
+    return set(section.model_dump(exclude_defaults=True))
 
 
 def _in_only(experiment: Experiment) -> Iterator[Mistake]:
@@ -56,20 +64,29 @@ def _in_only(experiment: Experiment) -> Iterator[Mistake]:
 
 
 def _in_layout(dataset: Dataset, scale: float, workload: Workload) -> Iterator[Mistake]:
+    if not workload.tables:
+        yield (), f"there is nothing to load without {workload.folder / 'schema.sql'}: add it, or name a `database`"
+        return
+    for key in ("scale", "values"):
+        if key in _changed(dataset) and not workload.is_tpch:
+            yield (key,), "this is for TPC-H alone: your data is loaded as it is"
     if dataset.codec not in COMPRESSIONS[dataset.format]:
         yield ("compression",), f"{dataset.format} takes {', '.join(COMPRESSIONS[dataset.format])}, not {dataset.codec}"
-    if dataset.block_size and scale * sum(MEGABYTES_AT_SCALE_1.values()) * 1e6 / dataset.block_size > MAX_BLOCKS:
-        yield ("block_size",), f"at scale {scale:g} this makes more than {MAX_BLOCKS:,} blocks, which is the limit"
+    megabytes = sum(workload.megabytes(scale).values())
+    if dataset.block_size and megabytes * 1e6 / dataset.block_size > MAX_BLOCKS:
+        yield ("block_size",), f"{megabytes:,.0f} MB would make more than {MAX_BLOCKS:,} blocks, which is the limit"
     if dataset.split_by and dataset.split not in ("hash", "range"):
         yield ("split_by",), "this needs `split: hash` or `split: range`"
     bucketed = {table: buckets.column for table, buckets in dataset.buckets.items()}
     for key, columns in (("split_by", dataset.split_by), ("partitions", dataset.partitions), ("buckets", bucketed)):
         for table, column in columns.items():
-            types = workload.types(table) if table in workload.tables else {}
+            types = workload.tables.get(table, {})
             if not types:
                 yield (key, table), not_among(table, "table", workload.tables)
             elif column not in types:
                 yield (key, table), not_among(column, f"{table} column", types)
+            elif key == "partitions" and len(types) == 1:
+                yield (key, table), f"{column} is the only column of {table}, and its files need one"
             elif key != "partitions" and dataset.partitions.get(table) == column:
                 yield (key, table), f"{column} is the partition column, so all rows of a partition have one value of it"
             elif key == "split_by" and table in bucketed:
@@ -94,7 +111,14 @@ def _in_placement(dataset: Dataset) -> Iterator[Mistake]:
 
 def _on_cluster(dataset: Dataset, cluster: ClusterSpec) -> Iterator[Mistake]:
     placement, replicas, workers = dataset.placement, dataset.replication, cluster.workers
-    if replicas > workers:
+    if cluster.attach:
+        if not dataset.database and not cluster.attach.webhdfs:
+            yield (), "loading needs `webhdfs` under `attach`: add it, or name a `database` that has the tables"
+        if "placement" in _changed(dataset):
+            yield ("placement",), "on an attached cluster HDFS places the blocks: remove this"
+    elif dataset.database:
+        yield ("database",), "a cluster that hivebench starts has no tables: add `attach` under `cluster`"
+    elif replicas > workers:
         yield ("replication",), f"{replicas} replicas need as many workers, and the cluster has {workers}"
     elif (raised := placement.lowered_from or 0) > workers:
         yield ("placement", "lowered_from"), f"{raised} replicas need as many workers, and the cluster has {workers}"

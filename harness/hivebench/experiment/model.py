@@ -1,4 +1,4 @@
-"""What an experiment file may say. docs/experiments.md describes every key."""
+"""What an experiment file may say. The JSON Schema and docs/reference.md are generated from these models."""
 
 import itertools
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
@@ -14,7 +14,8 @@ from pydantic import (
     field_validator,
 )
 
-from hivebench.experiment import spelling
+from hivebench.experiment import address, spelling
+from hivebench.experiment.address import Address
 from hivebench.experiment.spelling import QUERIES
 
 EngineName = Literal["mr", "tez", "spark"]
@@ -31,24 +32,30 @@ COMPRESSIONS: dict[Format, list[str]] = {
     "parquet": ["snappy", "gzip", "none"],
 }
 
-EmptyIsDefault = BeforeValidator(lambda value: {} if value is None else value)
+# A validator's second argument is what may be typed, for the JSON Schema.
 Word = BeforeValidator(spelling.word)
 Name = Annotated[str, AfterValidator(spelling.name)]
-Names = Annotated[list[Name], BeforeValidator(spelling.one_or_more)]
+Names = Annotated[list[Name], BeforeValidator(spelling.one_or_more, list[str] | str)]
 Identifier = Annotated[str, BeforeValidator(spelling.identifier)]
 Scale = Annotated[float, Field(ge=0.05, le=1000)]
-Queries = Annotated[list[str], BeforeValidator(spelling.queries), Field(min_length=1)]
-Engines = Annotated[list[EngineName], BeforeValidator(spelling.engines), Field(min_length=1)]
+Queries = Annotated[list[Name], Field(min_length=1), BeforeValidator(spelling.queries, list[str | int] | str | int)]
+Engines = Annotated[list[EngineName], Field(min_length=1), BeforeValidator(spelling.engines, list[EngineName] | str)]
+Scalars = dict[str, str | float | bool]
 SettingKey = Annotated[str, AfterValidator(spelling.setting_key)]
-Variant = Annotated[dict[SettingKey, Annotated[str, AfterValidator(spelling.setting_value)]], EmptyIsDefault]
+SettingValue = Annotated[str, AfterValidator(spelling.setting_value)]
 Rate = Annotated[int, Field(ge=100_000), BeforeValidator(spelling.bytes_per_second)]
+WebAddress = Annotated[str, AfterValidator(address.web_address)]
 Limit = TypeVar("Limit")
 # One limit for all the workers, or one for each.
 PerWorker = Annotated[
     list[Annotated[Limit | None, BeforeValidator(spelling.no_limit)]],
-    BeforeValidator(spelling.one_or_more),
     Field(min_length=1),
+    BeforeValidator(spelling.one_or_more, list[str | float] | str | float),
 ]
+
+
+def _default_if(word: str | None, typed: Any) -> BeforeValidator:
+    return BeforeValidator(lambda value: {} if spelling.word(value) == word else value, typed)
 
 
 class Cell(NamedTuple):
@@ -68,14 +75,20 @@ class Limits(NamedTuple):
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
 
 
 class Placement(Section):
+    """Which workers hold a dataset's blocks."""
+
     zipf: float = Field(default=0, ge=0, le=10)
+    """θ: worker i holds a share in proportion to i^−θ."""
     weights: Annotated[list[Annotated[float, Field(ge=0, le=1e9)]] | None, BeforeValidator(spelling.items)] = None
+    """A weight for each worker, such as `[3, 1, 0]`."""
     lowered_from: int | None = Field(default=None, ge=2, le=32)
+    """HDFS first raises the replication factor to this, and it is then lowered to `replication`."""
     deletion: Annotated[Literal["hdfs", "balanced"] | None, Word] = None
+    """Who chooses the replicas that go. Default: `hdfs`."""
 
     @property
     def is_left_to_hdfs(self) -> bool:
@@ -88,56 +101,118 @@ class Placement(Section):
 
 
 class Values(Section):
+    """Skew in TPC-H's foreign keys."""
+
     zipf: float = Field(default=0, ge=0, le=4)
-    keys: Annotated[list[SkewedKey], BeforeValidator(spelling.items), Field(min_length=1)] = [
+    """z: the key of rank i gets rows in proportion to i^−z."""
+    keys: Annotated[list[SkewedKey], Field(min_length=1), BeforeValidator(spelling.items, list[SkewedKey] | str)] = [
         "customer",
         "part",
         "supplier",
     ]
+    """The keys that are drawn again, of `customer`, `part` and `supplier`. Default: all three."""
 
 
 class Buckets(Section):
+    """One table's Hive buckets."""
+
     column: Identifier
+    """An `INT` or `BIGINT` column."""
     count: int = Field(ge=1, le=1000)
+    """How many buckets."""
 
 
 class Dataset(Section):
+    """One layout of the workload's tables."""
+
+    database: Annotated[Annotated[str, Field(pattern=r"^\w{1,128}$")] | None, BeforeValidator(spelling.identifier)] = (
+        None
+    )
+    """Run on the tables that this database of an attached cluster has, and load nothing."""
     scale: Scale | None = None
-    placement: Annotated[Placement, BeforeValidator(lambda value: {} if spelling.word(value) == "even" else value)] = (
-        Placement()
-    )
+    """TPC-H's scale factor. Default: the experiment's."""
+    placement: Annotated[Placement, _default_if("even", Placement | Literal["even"])] = Placement()
+    """Where the blocks lie. Default: `even`."""
     replication: int = Field(default=1, ge=1, le=32)
+    """Up to the number of workers. Default: 1, or an attached cluster's own."""
     block_size: Annotated[
-        Annotated[int, Field(ge=1 << 16, le=1 << 30)] | None, BeforeValidator(spelling.block_bytes)
+        Annotated[int, Field(ge=1 << 16, le=1 << 30)] | None, BeforeValidator(spelling.block_bytes, str | int)
     ] = None
-    values: Annotated[Values, BeforeValidator(lambda value: {} if spelling.word(value) == "uniform" else value)] = (
-        Values()
-    )
+    """Such as `4 MB` or `128 MiB`, from 64 KiB to 1 GiB, rounded up to 512 bytes, for up to 20,000 blocks.
+    Default: six blocks of the largest table for each worker, or 128 MiB on an attached cluster."""
+    values: Annotated[Values, _default_if("uniform", Values | Literal["uniform"])] = Values()
+    """Skew in TPC-H's keys. Default: `uniform`."""
     format: Annotated[Format, Word] = "text"
+    """How files are encoded."""
     compression: Annotated[str | None, Word] = None
+    """Text: `none`, `gzip`, `bzip2`. ORC: `zlib`, `snappy`, `none`. Parquet: `snappy`, `gzip`, `none`.
+    The first is the default."""
     statistics: bool = False
+    """Whether Hive computes table and column statistics after loading."""
     split: Annotated[Split, Word] = "in-order"
+    """How rows are divided among files."""
     split_by: dict[Identifier, Identifier] = {}
+    """The key of a `hash` or `range` split, such as `{lineitem: l_shipdate}`. Default: each table's first column."""
     partitions: dict[Identifier, Identifier] = {}
+    """One partition column for a table, with up to 1,000 values, such as `{lineitem: l_shipmode}`."""
     buckets: dict[Identifier, Buckets] = {}
+    """By table, such as `{orders: {column: o_orderkey, count: 6}}`."""
 
     @property
     def codec(self) -> str:
         return self.compression or COMPRESSIONS[self.format][0]
 
 
+class Attach(Section):
+    """A cluster of your own. The password is read from `HIVEBENCH_PASSWORD`."""
+
+    hiveserver2: Annotated[str, AfterValidator(address.without_secrets)]
+    """`host:port`, or a JDBC URL."""
+    user: Annotated[str | None, Field(pattern=r"^[^\s:]+$")] = None
+    """Who connects. Default: the URL's, or else your login name."""
+    ca_file: Annotated[str, AfterValidator(spelling.path)] | None = None
+    """The certificates to trust, as PEM or JKS. Default: the URL's `sslTrustStore`, or else the system's."""
+    queue: Annotated[str | None, Field(pattern=r"^[\w.-]+$")] = None
+    """The YARN queue."""
+    webhdfs: WebAddress | None = None
+    """The NameNode's web address, for loading data and for `inspect`."""
+    resourcemanager: WebAddress | None = None
+    """Its web address, for Spark's tasks, the causes of failures, and to notice other work."""
+    history: WebAddress | None = None
+    """The job history server's web address, for MapReduce's tasks."""
+    folder: Annotated[str | None, Field(pattern=r"^(/[\w@-][\w.@-]*)+$")] = None
+    """The HDFS folder in which loaded data gets a folder of its own. Default: the user's home."""
+
+    @property
+    def address(self) -> Address:
+        return Address.parse(self.hiveserver2)
+
+
 class ClusterSpec(Section):
+    """A limit is one value for all the workers, or a list with one for each."""
+
     workers: int = Field(default=3, ge=1, le=32)
+    """Each is a DataNode and a NodeManager."""
     slots: int | None = Field(default=None, ge=1, le=64)
+    """Tasks at a time on each worker. Default: one for each core in all, as far as the memory goes."""
     disk: PerWorker[Rate] = [None]
+    """The rate at which a worker reads HDFS blocks, such as `8 MB/s` (10⁶ bytes), `8 MiB/s` or `none`."""
     link: PerWorker[Rate] = [None]
+    """The rate at which a worker sends to other nodes, such as `80 Mbit/s`. Docker only."""
     cpus: PerWorker[Annotated[float, Field(ge=0.2, le=256)]] = [None]
+    """The cores that a worker may use, from 0.2. Docker only."""
     profile: Annotated[Profile, Word] = "default"
+    """`stock` turns the speed tuning off."""
+    attach: Annotated[
+        Attach | None,
+        BeforeValidator(lambda value: {"hiveserver2": value} if isinstance(value, str) else value, Attach | str),
+    ] = None
+    """Use this cluster, and start none. HiveServer2's address alone will do."""
 
     def limits(self) -> dict[str, Limits]:
         """By worker."""
         each = zip(itertools.cycle(self.disk), itertools.cycle(self.link), itertools.cycle(self.cpus), strict=False)
-        return {f"worker{number}": Limits(*next(each)) for number in range(1, self.workers + 1)}
+        return {f"worker{number}": Limits(*next(each)) for number in range(1, self.workers + 1) if not self.attach}
 
 
 def _or_plural(name: str, plural: str) -> Any:
@@ -148,10 +223,15 @@ class Combination(Section):
     """The cells that have one of the named levels of each factor that is named."""
 
     cluster: Names | None = _or_plural("cluster", "clusters")
+    """A name or a list."""
     dataset: Names | None = _or_plural("dataset", "datasets")
+    """A name or a list."""
     engine: Engines | None = _or_plural("engine", "engines")
+    """A name or a list."""
     variant: Names | None = _or_plural("variant", "variants")
+    """A name or a list."""
     query: Queries | None = _or_plural("query", "queries")
+    """As in `queries`."""
 
     def holds(self, cell: Cell) -> bool:
         named = (self.cluster, self.dataset, self.engine, self.variant, self.query)
@@ -159,20 +239,45 @@ class Combination(Section):
 
 
 class Experiment(Section):
-    name: Name
-    workload: Annotated[Literal["tpch"], BeforeValidator(lambda value: str(value).lower().replace("-", ""))] = "tpch"
+    """Crosses queries, engines, datasets, variants and clusters, and repeats them in rounds."""
+
+    name: Name = "experiment"
+    """Names the report and the run folder. Default: the file's name."""
+    workload: str = "tpch"
+    """`tpch`, or a folder with your own tables and SQL, relative to this file."""
     scale: Scale = 0.1
+    """TPC-H's scale factor: 1 is 1.1 GB of text. Below 0.05 some answers are empty and prove nothing."""
     queries: Queries = QUERIES
+    """Names, numbers or ranges, such as `[1, q6, 10-12]`. Default: all."""
+    variables: Annotated[dict[Name, str], _default_if(None, Scalars | None)] = {}
+    """Values for `${hivevar:name}` in the queries."""
+    allow_writes: Annotated[bool | list[str], BeforeValidator(spelling.writes, bool | list[str] | str)] = False
+    """The tables and folders beyond hivebench's own that scripts may change, or `true` for anything."""
     engines: Engines = ["mr", "tez", "spark"]
-    datasets: dict[Name, Annotated[Dataset, EmptyIsDefault]] = Field(default={"uniform": Dataset()}, min_length=1)
-    variants: dict[Name, Variant] = Field(default={"default": {}}, min_length=1)
-    # What the clusters have in common. Code reads `clusters`, which is never empty.
-    cluster: Annotated[ClusterSpec, EmptyIsDefault] = ClusterSpec()
-    clusters: dict[Name, ClusterSpec] = Field(default={"default": ClusterSpec()}, min_length=1, validate_default=True)
-    only: Annotated[list[Combination], BeforeValidator(spelling.one_or_more)] = []
+    """Of `mr`, `tez` and `spark`. Default: all that the cluster has."""
+    datasets: dict[Name, Annotated[Dataset, _default_if(None, Dataset | None)]] = Field(
+        default={"uniform": Dataset()}, min_length=1
+    )
+    """Named layouts of the data; the first is the baseline. Default: one of even text, named `uniform`."""
+    variants: dict[Name, Annotated[dict[SettingKey, SettingValue], _default_if(None, Scalars | None)]] = Field(
+        default={"default": {}}, min_length=1
+    )
+    """Named sets of Hive settings; the first is the baseline. Default: one without any, named `default`."""
+    cluster: Annotated[ClusterSpec, _default_if(None, ClusterSpec | None)] = ClusterSpec()
+    """The cluster, or what several have in common."""
+    # Code reads this one, which is never empty.
+    clusters: dict[Name, Annotated[ClusterSpec, _default_if(None, ClusterSpec | None)]] = Field(
+        default={"default": ClusterSpec()}, min_length=1, validate_default=True
+    )
+    """Named clusters to compare; the first is the baseline. Each takes from `cluster` what it does not say."""
+    only: Annotated[list[Combination], BeforeValidator(spelling.one_or_more, list[Combination] | Combination)] = []
+    """A cell runs if it fits any of these. Default: every cell."""
     rounds: int = Field(default=3, ge=1, le=1000)
+    """How many times each cell runs. One round gives no intervals."""
     seed: int = 1
+    """Sets the order of a query's datasets and variants, and every random draw in the data."""
     timeout: float = Field(default=3600, gt=0)
+    """Seconds after which a script is cancelled, to within Hive's 5-second poll."""
 
     @field_validator("clusters", mode="before")
     @classmethod
@@ -184,6 +289,17 @@ class Experiment(Section):
             return common | given if isinstance(given, dict) else given
 
         return {name: whole(own) for name, own in clusters.items()} if isinstance(clusters, dict) else clusters
+
+    @property
+    def is_tpch(self) -> bool:
+        return self.workload == "tpch"
+
+    def rows_of(self, cell: Cell) -> object:
+        """Equal for cells whose tables hold the same rows, and so must give the same answers."""
+        dataset = self.datasets[cell.dataset]
+        if dataset.database:
+            return cell.cluster, dataset.database
+        return self.scale_of(cell.dataset), dataset.values.model_dump_json()
 
     def scale_of(self, dataset: str) -> float:
         return self.datasets[dataset].scale or self.scale

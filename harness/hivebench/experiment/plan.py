@@ -1,15 +1,17 @@
 """The order in which an experiment's executions run."""
 
+import itertools
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from hivebench.experiment.model import Cell, EngineName, Experiment, Settings
+from hivebench.experiment.workload import script_for
 from hivebench.paths import digest
 
 Item = TypeVar("Item")
-# Given an engine and a variant's settings: those of them that the engine reads only when a session starts.
+# Given an engine and a cell's settings: those of them that the engine reads only when a session starts.
 SessionSettings = Callable[[EngineName, Settings], Settings]
 
 
@@ -36,32 +38,23 @@ class Trial:
 def plan(experiment: Experiment, session_settings: SessionSettings) -> list[Trial]:
     """Each cluster runs all its rounds. Engines take turns, in an order that rotates by round. A query's datasets and
     variants run side by side in a seeded order, so that drift hits them alike, unless they need their own sessions."""
-    kept = set(experiment.cells())
-    return [
-        Trial(_id(experiment, cell, session.round), session, cell)
-        for session, variants in _sessions(experiment, session_settings)
-        for cell in _interleaved(experiment, session, variants)
-        if cell in kept
-    ]
+    kept, trials = set(experiment.cells()), []
+    for cluster, number in itertools.product(experiment.clusters, range(1, experiment.rounds + 1)):
+        for engine in _rotated(experiment.engines, number - 1):
+            sessions: dict[SessionKey, list[Cell]] = {}
+            for cell in filter(kept.__contains__, _interleaved(experiment, cluster, number, engine)):
+                settings = script_for(experiment, cell.query, cell.dataset).settings | experiment.variants[cell.variant]
+                own = tuple(sorted(session_settings(engine, settings).items()))
+                sessions.setdefault(SessionKey(cluster, number, engine, own), []).append(cell)
+            for session in _rotated(sorted(sessions), number - 1):
+                trials += [Trial(_id(experiment, cell, number), session, cell) for cell in sessions[session]]
+    return trials
 
 
-def _sessions(experiment: Experiment, session_settings: SessionSettings) -> Iterator[tuple[SessionKey, list[str]]]:
-    for cluster in experiment.clusters:
-        for number in range(1, experiment.rounds + 1):
-            for engine in _rotated(experiment.engines, number - 1):
-                sessions: dict[SessionKey, list[str]] = {}
-                for variant, settings in experiment.variants.items():
-                    own = tuple(sorted(session_settings(engine, settings).items()))
-                    sessions.setdefault(SessionKey(cluster, number, engine, own), []).append(variant)
-                yield from _rotated(list(sessions.items()), number - 1)
-
-
-def _interleaved(experiment: Experiment, session: SessionKey, variants: list[str]) -> Iterator[Cell]:
-    cluster, number, engine, _ = session
+def _interleaved(experiment: Experiment, cluster: str, number: int, engine: EngineName) -> Iterator[Cell]:
     for query in experiment.queries:
-        cells = [
-            Cell(cluster, dataset, engine, variant, query) for dataset in experiment.datasets for variant in variants
-        ]
+        pairs = itertools.product(experiment.datasets, experiment.variants)
+        cells = [Cell(cluster, dataset, engine, variant, query) for dataset, variant in pairs]
         random.Random(digest(experiment.seed, number, engine, query)).shuffle(cells)
         yield from cells
 
@@ -77,5 +70,5 @@ def _id(experiment: Experiment, cell: Cell, number: int) -> str:
 
 
 def _rotated(items: list[Item], steps: int) -> list[Item]:
-    steps %= len(items)
+    steps %= len(items) or 1
     return items[steps:] + items[:steps]

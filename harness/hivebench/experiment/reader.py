@@ -11,8 +11,12 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from hivebench.errors import InputError
-from hivebench.experiment.checks import mistakes, not_among
-from hivebench.experiment.model import Experiment, Section
+from hivebench.experiment.address import PASSWORD_VARIABLE
+from hivebench.experiment.checks import mistakes
+from hivebench.experiment.guard import refusals
+from hivebench.experiment.model import Attach, Dataset, Experiment, Section
+from hivebench.experiment.spelling import not_among
+from hivebench.experiment.workload import Workload
 from hivebench.paths import WORKLOADS
 
 MAX_BYTES = 100_000
@@ -40,8 +44,13 @@ def read_experiment(name: str, flags: Mapping[str, object] | None = None) -> Exp
     given = {key: value for key, value in (flags or {}).items() if value is not None}
     chosen = given.pop("datasets", None)
     root, content = _parse(path)
+    content["workload"] = _workload(content.get("workload", "tpch"), path, root)
+    workload = Workload.named(content["workload"])
     try:
-        experiment = Experiment.model_validate({"name": path.stem, **content, **given})
+        experiment = Experiment.model_validate(
+            {"name": path.stem, "queries": list(workload.queries), **content, **given},
+            context={"folder": path.parent, "queries": list(workload.queries)},
+        )
     except ValidationError as error:
         problems = [
             f"--{problem['loc'][0]}: {_reason(problem)}"
@@ -50,9 +59,43 @@ def read_experiment(name: str, flags: Mapping[str, object] | None = None) -> Exp
             for problem in error.errors()
         ]
         raise _refusal(problems) from None
+    if "datasets" not in content and not workload.is_tpch and not (workload.folder / "data").exists():
+        experiment = _on_the_urls_database(experiment)
     if problems := [f"{_locate(keys, path, root)}: {reason}" for keys, reason in mistakes(experiment)]:
         raise _refusal(problems)
-    return experiment if chosen is None else _with_datasets(experiment, str(chosen))
+    experiment = experiment if chosen is None else _with_datasets(experiment, str(chosen))
+    workload.require_queries_for_expected_rows()
+    if problems := list(refusals(experiment)):
+        raise _refusal(problems)
+    return experiment
+
+
+def read_attach(name: str | None, flags: Mapping[str, str | None]) -> Attach | None:
+    """The first attached cluster of an experiment, if one is named. Flags that are not None override it."""
+    attached = [each.attach for each in read_experiment(name).clusters.values() if each.attach] if name else []
+    given = (attached[0].model_dump() if attached else {}) | {key: value for key, value in flags.items() if value}
+    try:
+        return Attach.model_validate(given) if given else None
+    except ValidationError as error:
+        problems = (f"--{str(each['loc'][0]).replace('_', '-')}: {_reason(each)}" for each in error.errors())
+        raise _refusal(problems) from None
+
+
+def _workload(typed: object, path: Path, root: yaml.Node) -> str:
+    if str(typed).lower().replace("-", "") == "tpch":
+        return "tpch"
+    if not isinstance(typed, str) or not (folder := (path.parent / Path(typed).expanduser()).resolve()).is_dir():
+        raise InputError(
+            f"{_locate(['workload'], path, root)}: {typed!r} is neither tpch nor a folder beside this file"
+        )
+    return str(folder)
+
+
+def _on_the_urls_database(experiment: Experiment) -> Experiment:
+    attach = experiment.cluster.attach
+    if not attach or not (database := attach.address.database):
+        return experiment
+    return experiment.model_copy(update={"datasets": {database: Dataset(database=database)}})
 
 
 def _refusal(problems: Iterable[str]) -> InputError:
@@ -137,10 +180,14 @@ def _reason(problem: ErrorDetails) -> str:
     if problem["type"] == "extra_forbidden":
         known = {key for section in Section.__subclasses__() for key in section.model_fields}
         key = str(problem["loc"][-1])
+        if "password" in key.lower():
+            return f"a password here would be stored with the results: remove it, and set {PASSWORD_VARIABLE}"
         if key in known:
             return "this key belongs in another section"
         nearest = difflib.get_close_matches(key.lower(), known, n=1)
         return "unknown key" + (f"; did you mean {nearest[0]!r}?" if nearest else "")
+    if problem["type"] == "missing":
+        return "this is needed"
     if problem["input"] is None:
         return "has no value: give it one, or remove the line"
     if problem["type"] == "value_error":
@@ -148,4 +195,5 @@ def _reason(problem: ErrorDetails) -> str:
     expected = (
         "Input should be `key: value` pairs" if problem["type"] in ("model_type", "dict_type") else problem["msg"]
     )
-    return f"{expected.removeprefix('Input ')}, not {problem['input']!r:.60}"
+    typed = "" if "attach" in problem["loc"] else f", not {problem['input']!r:.60}"
+    return expected.removeprefix("Input ") + typed

@@ -1,10 +1,13 @@
 """Values as people type them, and what each means."""
 
+import difflib
 import math
 import re
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
-from pydantic import ByteSize, TypeAdapter
+from pydantic import ByteSize, TypeAdapter, ValidationInfo
 
 QUERIES = [f"q{number}" for number in range(1, 23)]
 _BOOLEANS = {
@@ -43,18 +46,41 @@ def engines(value: Any) -> Any:
     return list(dict.fromkeys("mr" if part in ("mapreduce", "map-reduce") else part for part in parts))
 
 
-def queries(value: Any) -> Any:
-    parts = items(value)
-    if not isinstance(parts, list):
+def queries(value: Any, info: ValidationInfo) -> Any:
+    """Names, numbers and ranges, among the workload's queries. A stored experiment has no workload at hand."""
+    known: list[str] | None = (info.context or {}).get("queries")
+    parts = [value] if known and value in known else value.split(",") if isinstance(value, str) else value
+    if known is None or not isinstance(parts, list):
         return parts
-    names: list[str] = []
-    for part in parts:
-        match = re.fullmatch(r"all|q?(\d{1,3})(?:\s*-\s*q?(\d{1,3}))?", part)
-        first, last = (int(match[1] or 1), int(match[2] or match[1] or len(QUERIES))) if match else (0, 0)
-        if not 1 <= first <= last <= len(QUERIES):
-            raise ValueError(f"{part!r} is not a TPC-H query: write a number from 1 to 22, or a range such as 1-5")
-        names += QUERIES[first - 1 : last]
-    return list(dict.fromkeys(names))
+    return list(dict.fromkeys(name for part in parts for name in _queries(str(part).strip(), known)))
+
+
+def _queries(typed: str, known: list[str]) -> list[str]:
+    plain = re.sub(r"\.(sql|hql)$", "", typed.lower())
+    if found := [name for name in known if name == typed] or [name for name in known if name.lower() == plain]:
+        return found
+    numbered = {int(match[1]): name for name in known if (match := re.fullmatch(r"(?i)(?:q|query)?(\d+)", name))}
+    span = re.fullmatch(r"q?(\d{1,4})(?:\s*-\s*q?(\d{1,4}))?", plain)
+    if span and (first := int(span[1])) <= (last := int(span[2] or span[1])) and {first, last} <= numbered.keys():
+        return [name for number, name in numbered.items() if first <= number <= last]
+    if plain == "all":
+        return known
+    raise ValueError(f"{not_among(typed, 'query', known)} The queries run from {known[0]} to {known[-1]}")
+
+
+def not_among(name: str, kind: str, known: Iterable[str]) -> str:
+    nearest = difflib.get_close_matches(name, known, n=1)
+    return f"there is no {kind} {name!r}" + (f"; did you mean {nearest[0]!r}?" if nearest else ".")
+
+
+def path(value: str, info: ValidationInfo) -> str:
+    """Relative to the experiment's file."""
+    return str((info.context["folder"] / Path(value).expanduser()).resolve()) if info.context else value
+
+
+def writes(value: Any) -> Any:
+    said = _BOOLEANS.get(value) if isinstance(value, str) else None
+    return said == "true" if said else value if isinstance(value, bool) else one_or_more(value)
 
 
 def no_limit(value: Any) -> Any:

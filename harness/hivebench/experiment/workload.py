@@ -1,15 +1,21 @@
-"""The tables and queries that an experiment runs."""
+"""The tables and queries that an experiment runs: a folder, of which TPC-H is one."""
 
+import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-import sqlglot
-from sqlglot import exp
-
+from hivebench.errors import InputError
+from hivebench.experiment.model import Experiment
+from hivebench.experiment.schema import Schema
+from hivebench.experiment.script import Script
+from hivebench.experiment.statements import masked, read_text
 from hivebench.paths import WORKLOADS
 
 MEGABYTES_AT_SCALE_1 = {"lineitem": 760, "orders": 172, "partsupp": 119, "customer": 24, "part": 24, "supplier": 1.4}
+_SCRIPTS = (".sql", ".hql", ".q")
+_DATA = r"(\.(csv|tsv|tab|psv|tbl|txt|dat)(\.gz)?|\.parquet|)"
+_MOST_EXPECTED_BYTES = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -19,28 +25,101 @@ class Workload:
     @classmethod
     @cache
     def named(cls, name: str) -> "Workload":
+        """`tpch`, or a folder's absolute path."""
         return cls(WORKLOADS / name)
 
-    @cached_property
-    def tables(self) -> dict[str, list[exp.ColumnDef]]:
-        statements = sqlglot.parse(self._text("schema.sql"), dialect="hive")
-        return {create.this.this.name: create.this.expressions for create in statements if create}
-
-    def types(self, table: str) -> dict[str, str]:
-        """Each column's Hive type."""
-        return {column.name: column.args["kind"].sql("hive") for column in self.tables[table]}
+    @property
+    def is_tpch(self) -> bool:
+        return self.folder == WORKLOADS / "tpch"
 
     @property
-    def warmup(self) -> str:
-        return self._text("warmup.sql")
+    def separator(self) -> str:
+        """What ends each value of a table as text. Users' values may hold a `|`."""
+        return "|" if self.is_tpch else "\x01"
 
-    def sql(self, query: str, scale: float) -> str:
-        return self._text(f"queries/{query}.sql").replace("${hivevar:fraction}", f"{0.0001 / scale:.10f}")
+    @cached_property
+    def schema(self) -> Schema:
+        return Schema(self.folder / "schema.sql")
 
-    def scans(self, query: str) -> list[str]:
-        """The tables that a query names, once for each mention."""
-        mentions = sqlglot.parse_one(self.sql(query, 1), dialect="hive").find_all(exp.Table)
-        return [table.name for table in mentions if table.name in self.tables]
+    @property
+    def tables(self) -> dict[str, dict[str, str]]:
+        return self.schema.tables
 
-    def _text(self, name: str) -> str:
-        return (self.folder / name).read_text(encoding="utf-8-sig").strip()
+    @cached_property
+    def queries(self) -> dict[str, Path]:
+        """In the order of their names, with q2 before q10."""
+        files = [file for file in _visible(self.folder / "queries") if file.suffix.lower() in _SCRIPTS]
+        found: dict[str, Path] = {}
+        for file in sorted(files, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(9), file.stem)):
+            if found.setdefault(file.stem, file) != file:
+                raise InputError(f"{found[file.stem]} and {file.name} would both be the query {file.stem}")
+        if not found:
+            raise InputError(f"{self.folder} has no query: put each in a file such as queries/name.sql")
+        return found
+
+    def data_files(self, table: str) -> list[Path]:
+        named = [each for each in _visible(self.folder / "data") if re.fullmatch(table + _DATA, each.name.lower())]
+        if len(named) > 1:
+            raise InputError(f"{named[0]} and {named[1].name} would both be the data of {table}: keep one")
+        files = [file for each in named for file in _files_below(each)]
+        if not files:
+            raise InputError(f"{table} has no data: put it in {self.folder / 'data' / table}.csv, .tsv or .parquet")
+        return files
+
+    def megabytes(self, scale: float) -> dict[str, float]:
+        if self.is_tpch:
+            return {table: size * scale for table, size in MEGABYTES_AT_SCALE_1.items()}
+        return {table: sum(file.stat().st_size for file in self.data_files(table)) / 1e6 for table in self.tables}
+
+    def expected(self, query: str) -> str | None:
+        """The text of the query's expected rows, if it has any."""
+        files = [file for file in _visible(self.folder / "expected") if file.stem == query]
+        return read_text(files[0], _MOST_EXPECTED_BYTES) if files else None
+
+    def require_queries_for_expected_rows(self) -> None:
+        for file in _visible(self.folder / "expected"):
+            if file.suffix.lower() in (".csv", ".tsv") and file.stem not in self.queries:
+                raise InputError(f"{file} would check nothing, as there is no query {file.stem!r}")
+
+    @cache  # noqa: B019 (a workload lasts as long as the process)
+    def scans(self, script: Script) -> list[str]:
+        """The tables that a script seems to read, once for each mention."""
+        names = re.findall(r"(?:\bfrom|\bjoin|,)\s+`?(\w+)\b(?!\.)", masked(script.sql).lower())
+        return [name for name in names if name in self.tables]
+
+
+def script_for(experiment: Experiment, query: str, dataset: str) -> Script:
+    return _script(experiment, Workload.named(experiment.workload).queries[query], dataset)
+
+
+def warmup_for(experiment: Experiment, dataset: str) -> Script | None:
+    file = Workload.named(experiment.workload).folder / "warmup.sql"
+    return _script(experiment, file, dataset) if file.exists() else None
+
+
+def _script(experiment: Experiment, file: Path, dataset: str) -> Script:
+    workload = Workload.named(experiment.workload)
+    variables = {"fraction": f"{0.0001 / experiment.scale_of(dataset):.10f}"} if workload.is_tpch else {}
+    for cluster in experiment.clusters.values():
+        variables |= cluster.attach.address.variables if cluster.attach else {}
+    # A script that is written for the baseline's database runs on each of the others.
+    baseline = next(iter(experiment.datasets.values())).database
+    databases = frozenset({*workload.schema.databases, *([baseline] if baseline else [])})
+    return _parsed(workload, file, tuple((variables | experiment.variables).items()), databases)
+
+
+@cache
+def _parsed(
+    workload: Workload, file: Path, variables: tuple[tuple[str, str], ...], databases: frozenset[str]
+) -> Script:
+    """Cached, so a file that is edited during a run does not change the run."""
+    return Script(read_text(file), file, dict(variables), databases, workload.tables)
+
+
+def _visible(folder: Path) -> list[Path]:
+    """Without what editors, spreadsheets and Hadoop leave beside a file."""
+    return sorted(each for each in folder.glob("*") if not each.name.startswith((".", "_", "~$")))
+
+
+def _files_below(path: Path) -> list[Path]:
+    return [file for each in _visible(path) for file in _files_below(each)] if path.is_dir() else [path]

@@ -12,6 +12,8 @@ from hivebench.results.run import Run
 def write_report(run: Run, folder: Path, figures: bool = True) -> Analysis:
     tables = frames(run)
     write_csv(tables.runs, folder / "runs.csv")
+    if len(tables.statements):
+        write_csv(tables.statements, folder / "statements.csv")
     write_csv(tables.tasks, folder / "tasks.csv")
     analysis = Analysis(run)
     (folder / "report.html").write_text(report_page(analysis), encoding="utf-8")

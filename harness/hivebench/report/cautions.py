@@ -28,6 +28,11 @@ def cautions(timings: Timings, effects: list[Effect]) -> Iterator[str]:
     if any(each.factor == "cluster" and each.suite.p is not None for each in effects):
         yield "Clusters ran one after another, so an interval between two of them does not cover drift or their starts."
     yield from _unreached_limits(run)
+    if unchecked := [each.cell for each in run.executions if each.status == "unchecked"]:
+        yield f"These times are of answers that nothing confirms: {cell_names(unchecked)}."
+    if ignored := list(dict.fromkeys(said for plan in run.plans.values() for said in plan.ignored)):
+        yield f"The experiment chooses what these ask for, so they were left out of the scripts: {listed(ignored)}."
+    yield from dict.fromkeys(said for start in run.starts for said in start.missing)
     for each in placed(run):
         if each.missed:
             yield f"In {each.name}, HDFS gave some node too few replicas for its share of {listed(each.missed)}."

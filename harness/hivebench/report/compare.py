@@ -56,7 +56,7 @@ def _setup(run: Run) -> dict[str, Any]:
     shapes = {name: shape.model_dump() for name, shape in run.shapes.items()}
     return run.experiment.model_dump(exclude={"name", "cluster", "clusters"}) | {
         **({"clusters": shapes} if len(shapes) > 1 else {"cluster": start.shape.model_dump()}),
-        "machine": start.machine.model_dump(),
+        "machine": start.machine.model_dump() if start.machine else None,
         "version": {"hivebench": run.header.hivebench} | start.versions,
         "data": {
             name: {table: each.sha256[:12] for table, each in loaded.tables.items()}

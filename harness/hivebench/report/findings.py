@@ -29,6 +29,7 @@ class Finding:
 
 
 RULES: list[Rule] = []
+_FEWEST_BYTES = 10_000_000
 
 
 def findings(timings: Timings) -> list[Finding]:
@@ -130,9 +131,12 @@ def start_up(execution: Execution, run: Run) -> str | None:
 def _served_by_node(execution: Execution, run: Run) -> dict[str, int]:
     """Empty when too little was read to judge: a few blocks cannot be spread evenly."""
     served = {node: use.bytes_served for node, use in execution.nodes.items()}
+    # The rest is jars and plans, which a job fetches wherever its data lies.
+    if not served or sum(task.bytes_in or 0 for task in execution.tasks) < sum(served.values()) / 2:
+        return {}
     largest = next(iter(run.datasets[execution.cluster, execution.dataset].tables.values()))
-    block = sum(largest.bytes_on.values()) / sum(largest.blocks_on.values())
-    return served if sum(served.values()) >= 4 * len(served) * block else {}
+    block = sum(largest.bytes_on.values()) / max(1, sum(largest.blocks_on.values()))
+    return served if sum(served.values()) >= max(4 * len(served) * block, _FEWEST_BYTES) else {}
 
 
 def _stages(execution: Execution) -> Iterator[tuple[str, list[Task]]]:

@@ -1,9 +1,10 @@
 """What each dataset was asked to be, beside what it was found to be."""
 
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import NamedTuple
 
-from hivebench.experiment.model import Dataset
+from hivebench.experiment.model import Dataset, Experiment
 from hivebench.report.words import counted, listed, size
 from hivebench.results.records import Loaded
 from hivebench.results.run import Run
@@ -25,13 +26,14 @@ class Placed:
     dataset: Dataset
     loaded: Loaded
     tables: dict[str, dict[str, Holding]]
+    is_left_to_hdfs: bool
 
     @property
     def whole(self) -> dict[str, Holding]:
         by_node = {node: [table[node] for table in self.tables.values()] for node in self.loaded.blocks_on()}
         return {
             node: Holding(
-                None if self.dataset.placement.is_left_to_hdfs else sum(each.asked or 0 for each in held),
+                None if self.is_left_to_hdfs else sum(each.asked or 0 for each in held),
                 sum(each.blocks for each in held),
                 sum(each.bytes for each in held),
             )
@@ -52,28 +54,35 @@ def placed(run: Run) -> list[Placed]:
     found = []
     for (cluster, name), loaded in run.datasets.items():
         dataset = run.experiment.datasets[name]
-        shares = dataset.placement.shares(run.experiment.clusters[cluster].workers)
+        spec = run.experiment.clusters[cluster]
+        shares = {}
+        if not spec.attach and not dataset.placement.is_left_to_hdfs:
+            shares = dict(zip(spec.limits(), dataset.placement.shares(spec.workers), strict=True))
         tables = {
             table_name: {
                 node: Holding(
-                    None if dataset.placement.is_left_to_hdfs else share * sum(table.blocks_on.values()),
-                    blocks,
-                    table.bytes_on[node],
+                    shares[node] * sum(table.blocks_on.values()) if shares else None,
+                    table.blocks_on.get(node, 0),
+                    table.bytes_on.get(node, 0),
                 )
-                for (node, blocks), share in zip(table.blocks_on.items(), shares, strict=True)
+                for node in loaded.blocks_on()
             }
             for table_name, table in loaded.tables.items()
         }
-        found.append(
-            Placed(f"{cluster}, {name}" if len(run.experiment.clusters) > 1 else name, dataset, loaded, tables)
-        )
+        title = f"{cluster}, {name}" if len(run.experiment.clusters) > 1 else name
+        found += [Placed(title, dataset, loaded, tables, not shares)] if any(loaded.blocks_on().values()) else []
     return found
 
 
-def describe(dataset: Dataset) -> str:
+def describe(experiment: Experiment, name: str) -> str:
+    dataset = experiment.datasets[name]
+    if dataset.database:
+        return f"the existing tables of database {dataset.database}"
+    is_placed = not all(cluster.attach for cluster in experiment.clusters.values())
     form = {"text": "text", "orc": "ORC", "parquet": "Parquet"}[dataset.format]
     keys = listed([f"{table} by {column}" for table, column in dataset.split_by.items()])
     parts = [
+        experiment.is_tpch and f"scale {experiment.scale_of(name):g}",
         form if dataset.codec == "none" else f"{form} with {dataset.codec}",
         dataset.statistics and "column statistics",
         dataset.values.zipf and f"{listed(dataset.values.keys)} keys skewed with z {dataset.values.zipf:g}",
@@ -81,10 +90,17 @@ def describe(dataset: Dataset) -> str:
         *(f"{table} partitioned by {column}" for table, column in dataset.partitions.items()),
         *(f"{table} in {counted(each.count, 'bucket')} by {each.column}" for table, each in dataset.buckets.items()),
         dataset.block_size and f"blocks of {size(dataset.block_size)}",
-        counted(dataset.replication, "replica"),
-        _placement(dataset),
+        is_placed and counted(dataset.replication, "replica"),
+        _placement(dataset) if is_placed else "placed by HDFS",
     ]
     return "; ".join(part for part in parts if isinstance(part, str))
+
+
+def workload_name(experiment: Experiment) -> str:
+    if not experiment.is_tpch:
+        return f"Workload {PurePath(experiment.workload).name}"
+    scales = dict.fromkeys(f"{experiment.scale_of(name):g}" for name in experiment.datasets)
+    return f"Derived from TPC-H, scale {', '.join(scales)}"
 
 
 def _placement(dataset: Dataset) -> str:

@@ -44,12 +44,15 @@ def report_page(analysis: Analysis) -> str:
     cells = page_data.cell_rows(analysis)
     return _TEMPLATES.get_template("report.html").render(
         analysis=analysis,
+        is_tpch=analysis.experiment.is_tpch,
         run=analysis.run,
         experiment=analysis.experiment,
         timings=analysis.timings,
         axis=RatioAxis(each for effects in analysis.changes.values() for each in effects),
         rules={rule: [finding for finding in analysis.findings if finding.rule is rule] for rule in RULES},
         cells=cells,
+        workload=layouts.workload_name(analysis.experiment),
+        checks=page_data.checks(analysis.run),
         placed=layouts.placed(analysis.run),
         data=_packed(page_data.for_scripts(analysis)),
     )
@@ -57,7 +60,7 @@ def report_page(analysis: Analysis) -> str:
 
 def comparison_page(comparison: Comparison, names: tuple[str, str]) -> str:
     return _TEMPLATES.get_template("compare.html").render(
-        comparison=comparison, names=names, axis=RatioAxis(comparison.effects)
+        is_tpch=comparison.b.run.experiment.is_tpch, comparison=comparison, names=names, axis=RatioAxis(comparison.effects)
     )
 
 

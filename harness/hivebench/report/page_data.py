@@ -8,6 +8,7 @@ from hivebench.report.analysis import Analysis
 from hivebench.report.words import COLOURS, title
 from hivebench.results.measures import Measures, disk_seconds, measures
 from hivebench.results.records import Execution
+from hivebench.results.run import Run
 
 MEASURES = {
     "seconds": "seconds",
@@ -16,6 +17,12 @@ MEASURES = {
     "remote_bytes_read": "remote bytes",
     "shuffle_bytes": "shuffle bytes",
     "tasks": "tasks",
+}
+_REFERENCES = {
+    "expected": "the expected rows",
+    "duckdb": "DuckDB",
+    "engines": "agreement between engines",
+    None: "unchecked",
 }
 _PHASES = ["compile", "wait", "run", "fetch"]
 
@@ -29,6 +36,16 @@ def cell_rows(analysis: Analysis) -> dict[Cell, Measures]:
         known = {name: [value for each in figures if (value := each[name]) is not None] for name in figures[0]}
         rows[cell] = {name: median(values) if values else None for name, values in known.items()}
     return rows
+
+
+def checks(run: Run) -> dict[tuple[str, str | None], list[str]]:
+    """The queries that were checked in each way, and with each doubt."""
+    found: dict[tuple[str, str | None], dict[str, None]] = {}
+    for each in run.executions:
+        if each.status in ("ok", "wrong", "unchecked"):
+            doubt = None if each.checked.reference == "duckdb" else each.checked.doubt
+            found.setdefault((_REFERENCES[each.checked.reference], doubt), {})[each.query] = None
+    return {way: list(queries) for way, queries in found.items()}
 
 
 def for_scripts(analysis: Analysis) -> dict[str, Any]:
@@ -81,6 +98,7 @@ def _detail(execution: Execution) -> dict[str, Any]:
         "round": execution.round,
         "seconds": figures["seconds"],
         "phases": {phase: figures[f"{phase}_seconds"] for phase in _PHASES},
+        "statements": [statement.model_dump() for statement in execution.statements],
         "served": {node: use.bytes_served for node, use in execution.nodes.items()},
         "tasks": [
             task.model_dump(include={"stage", "node", "outcome", "locality", "bytes_in", "records_in", "shuffle_bytes"})

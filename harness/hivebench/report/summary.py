@@ -43,12 +43,20 @@ def _changes(effects: list[Effect], factor: str, baseline: Condition) -> Iterato
 
 
 def _answers(run: Run) -> str:
+    unchecked = sum(each.status == "unchecked" for each in run.executions)
+    left = f" {counted(unchecked, 'answer')} could not be checked." if unchecked else ""
     if not run.problems:
-        return f"Every answer was right, in {counted(len(run.executions), 'execution')}."
+        right = len(run.executions) - unchecked
+        agreed = sum(each.checked.reference == "engines" for each in run.executions)
+        how = f" For {agreed} of them, that means that the engines agreed." if agreed else ""
+        said = (
+            f"Every {'checked ' * bool(unchecked)}answer was right, in {counted(right, 'execution')}." if right else ""
+        )
+        return (said + how + left).strip()
     counts = Counter(execution.status for execution in run.problems)
     words = {"wrong": "gave a wrong answer", "failed": "failed", "timeout": "timed out"}
     what = listed([f"{count} {words[status]}" for status, count in counts.items()])
-    return f"Of {counted(len(run.executions), 'execution')}, {what}. No comparison uses them."
+    return f"Of {counted(len(run.executions), 'execution')}, {what}. No comparison uses them.{left}"
 
 
 def _engines(effects: list[Effect], where: str) -> str:

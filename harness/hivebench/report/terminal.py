@@ -4,11 +4,12 @@ from pathlib import Path
 
 from rich import box
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 
+from hivebench.data.inspection import Spread
 from hivebench.report.analysis import Analysis
 from hivebench.report.compare import Comparison
-from hivebench.report.words import title, verdict
+from hivebench.report.words import counted, listed, size, title, verdict
 
 
 def _console() -> Console:
@@ -38,6 +39,31 @@ def print_summary(analysis: Analysis, folder: Path) -> None:
     for caution in analysis.cautions:
         console.print(f"Caution: {caution}", style="yellow")
     console.print(f"\nReport: {folder / 'report.html'}", soft_wrap=True)
+
+
+def print_spread(name: str, spread: Spread) -> None:
+    console, stored = _console(), spread.bytes_on.total()
+    replicas = listed(
+        [f"{blocks:,} with {counted(count, 'replica')}" for count, blocks in sorted(spread.blocks.items())]
+    )
+    blocks = counted(spread.blocks.total(), "block") + (f" ({replicas})" if replicas else "")
+    console.print(f"{name}: {size(spread.bytes)} in {counted(spread.files, 'file')} and {blocks}")
+    if not stored:
+        return
+    table = Table(
+        "node", *(Column(each, justify="right") for each in ("replicas", "bytes", "share")), "", box=box.SIMPLE_HEAD
+    )
+    [(fullest, most)] = spread.bytes_on.most_common(1)
+    for node in sorted(spread.replicas_on, key=lambda node: (-spread.bytes_on[node], node)):
+        held = spread.bytes_on[node]
+        table.add_row(
+            node, f"{spread.replicas_on[node]:,}", size(held), f"{held / stored:.1%}", "#" * round(30 * held / most)
+        )
+    console.print(table)
+    nodes = len(spread.replicas_on)
+    console.print(
+        f"{fullest} holds {most * nodes / stored:.2f}× an even share of the bytes on {counted(nodes, 'node')}."
+    )
 
 
 def print_comparison(comparison: Comparison, page: Path) -> None:

@@ -50,12 +50,16 @@ class RunFolder:
     def keep_history(self, execution_id: str, name: str, content: bytes) -> None:
         self._place("history", execution_id, f"{name}.gz").write_bytes(gzip.compress(content, compresslevel=3))
 
+    def history(self, execution_id: str, name: str) -> bytes:
+        return gzip.decompress(self._place("history", execution_id, f"{name}.gz").read_bytes())
+
     def keep_answer(
         self, execution: Execution, baseline: bool, columns: Sequence[str], rows: Iterable[Sequence[str | None]]
     ) -> None:
-        """Keeps the baseline variant's latest answer, and every answer that was wrong."""
+        """Keeps the baseline variant's latest answer, and every answer that was wrong or unlike those before."""
         names = [execution.query] if baseline else []
-        names += [f"{execution.query}.{execution.id}"] if execution.status == "wrong" else []
+        if execution.status == "wrong" or execution.checked.same_as == execution.id:
+            names.append(f"{execution.query}.{execution.id}")
         table = [columns, *rows]
         for name in names:
             path = self._place("answers", execution.dataset, execution.engine, f"{name}.csv")

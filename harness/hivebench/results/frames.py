@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from hivebench.results.measures import measures
-from hivebench.results.records import Execution, NodeUse, Task
+from hivebench.results.records import Execution, NodeUse, Task, Timed
 from hivebench.results.run import Run
 
 _WHICH = ["id", "cluster", "dataset", "engine", "variant", "streams", "stream", "query", "round"]
@@ -17,6 +17,7 @@ _COUNTS = r"bytes|records|^(rows|jobs|tasks|map_tasks)$"
 @dataclass(frozen=True)
 class Frames:
     runs: pd.DataFrame
+    statements: pd.DataFrame
     tasks: pd.DataFrame
     nodes: pd.DataFrame
     blocks: pd.DataFrame
@@ -28,7 +29,11 @@ def frames(run: Run) -> Frames:
         | {"status": execution.status, "started_at": execution.started_at}
         | measures(execution)
         | {"notes": "; ".join(execution.notes) or None, "error": execution.error}
+        | {"reference": execution.checked.reference}
         for execution in run.executions
+    ]
+    statements = [
+        _which(execution) | statement.model_dump() for execution in run.executions for statement in execution.statements
     ]
     tasks = [
         _which(execution) | {"job": job.id, "task": task.id} | task.model_dump(exclude={"id"})
@@ -49,6 +54,7 @@ def frames(run: Run) -> Frames:
     ]
     return Frames(
         _frame(runs, None if runs else [*_WHICH, "status", "started_at", "seconds"]),
+        _frame(statements, [*_WHICH, *Timed.model_fields]),
         _frame(tasks, [*_WHICH, "job", "task", *list(Task.model_fields)[1:]]),
         _frame(nodes, [*_WHICH, "node", *NodeUse.model_fields]),
         _frame(blocks, ["cluster", "dataset", "table", "node", "blocks", "bytes"]),

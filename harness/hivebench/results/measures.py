@@ -30,7 +30,7 @@ def measures(execution: Execution) -> Measures:
         "run_seconds": running,
         "fetch_seconds": execution.fetch_seconds,
         "rows": execution.rows,
-        "hdfs_bytes_read": sum(node.bytes_served for node in nodes) if nodes else None,
+        "hdfs_bytes_read": sum(node.bytes_served for node in nodes) if nodes else total("bytes_in"),
         "remote_bytes_read": sum(node.remote_bytes_served for node in nodes) if nodes else None,
         "shuffle_bytes": total("shuffle_bytes"),
         "cpu_seconds": total("cpu_seconds"),
@@ -39,6 +39,7 @@ def measures(execution: Execution) -> Measures:
         "tasks": len(tasks) if known else None,
         "map_tasks": sum(task.kind == "map" and task.outcome == "succeeded" for task in tasks) if known else None,
     }
+    figures |= {name: value for name, value in execution.totals.items() if figures[name] is None}
     return {name: None if value is None else round(value, 3) for name, value in figures.items()}
 
 

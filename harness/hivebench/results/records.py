@@ -1,5 +1,6 @@
 """The lines of record.jsonl. docs/results.md describes them. None always means unknown."""
 
+from collections import Counter
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
@@ -10,6 +11,7 @@ from hivebench.experiment.model import Cell, ClusterSpec, EngineName, Experiment
 FORMAT = 1
 
 Status = Literal["ok", "wrong", "failed", "timeout", "unchecked"]
+Reference = Literal["expected", "duckdb", "engines"]
 Outcome = Literal["succeeded", "failed", "killed"]
 
 
@@ -41,6 +43,8 @@ class Shape(ClusterSpec):
     slots: int
 
     def describe(self) -> str:
+        if self.attach:
+            return f"attached to {self.attach.address}" + (f", queue {self.attach.queue}" if self.attach.queue else "")
         slots = f"{self.slots} task slot{'s' if self.slots > 1 else ''}"
         limits = self.describe_limits()
         return f"{self.backend} back end, {self.profile} profile; workers: {self.workers}, each with {slots}; {limits}"
@@ -69,11 +73,13 @@ class Start(OnCluster):
     type: Literal["start"] = "start"
     at: datetime = Field(default_factory=now)
     shape: Shape
-    machine: Machine
+    machine: Machine | None = None
     versions: dict[str, str]
     seconds: float
     # What each worker reached, for each limit that it has.
     measured: dict[str, dict[str, float]] = {}
+    # What an attached cluster does not give, in sentences.
+    missing: list[str] = []
 
 
 class Table(BaseModel):
@@ -108,8 +114,10 @@ class Loaded(OnCluster):
     seconds: float
 
     def blocks_on(self) -> dict[str, int]:
-        tables = list(self.tables.values())
-        return {node: sum(table.blocks_on[node] for table in tables) for node in tables[0].blocks_on}
+        total: Counter[str] = Counter()
+        for table in self.tables.values():
+            total.update(table.blocks_on)
+        return dict(total)
 
 
 class Warmup(OnCluster):
@@ -117,8 +125,8 @@ class Warmup(OnCluster):
     at: datetime
     engine: EngineName
     seconds: float
-    containers: int
-    megabytes: int
+    containers: int | None = None
+    megabytes: int | None = None
     settings: Settings
 
 
@@ -138,6 +146,8 @@ class Explained(InCell):
 
     type: Literal["plan"] = "plan"
     sql: str
+    # What the query's file asks for, and is the experiment's to choose.
+    ignored: list[str] = []
     settings: Settings
     plan: str | None = None
     # How many rows pass the query's joins and filters, by DuckDB's count.
@@ -189,6 +199,28 @@ class NodeUse(BaseModel):
     bytes_sent: int | None = None
 
 
+class Timed(BaseModel):
+    """One statement of a script."""
+
+    line: int
+    opening: str
+    seconds: float
+
+
+class Checked(BaseModel):
+    """How an answer was checked. Those that no reference settles are judged together: see `verdicts`."""
+
+    reference: Reference | None = None
+    # The first execution of this query that gave this answer, which may be this one.
+    same_as: str | None = None
+    # Why no reference settled it.
+    doubt: str | None = None
+    # Why two answers may differ and both be right.
+    may_differ: str | None = None
+    # How it differs from DuckDB's, or else from the first answer to this query.
+    difference: str | None = None
+
+
 class Execution(InCell):
     type: Literal["execution"] = "execution"
     id: str
@@ -206,6 +238,11 @@ class Execution(InCell):
     rows: int | None = None
     nodes: dict[str, NodeUse] = {}
     jobs: list[Job] | None = None
+    # Where tasks are unknown: the measures that Hive's log gives as sums.
+    totals: dict[str, float] = {}
+    # Empty for a script of one statement.
+    statements: list[Timed] = []
+    checked: Checked = Field(default_factory=lambda: Checked(reference="duckdb"))
 
     @property
     def tasks(self) -> list[Task]:

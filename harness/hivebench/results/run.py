@@ -6,6 +6,7 @@ from typing import Any
 
 from hivebench.experiment.model import Cell
 from hivebench.results.records import Execution, Explained, Header, Loaded, Record, Start, Warmup
+from hivebench.results.verdicts import settled
 
 
 class Run:
@@ -17,7 +18,7 @@ class Run:
         self.datasets = {(record.cluster, record.name): record for record in records if isinstance(record, Loaded)}
         self.warmups = [record for record in records if isinstance(record, Warmup)]
         self.plans = {record.cell: record for record in records if isinstance(record, Explained)}
-        self.executions = [record for record in records if isinstance(record, Execution)]
+        self.executions = settled(self.experiment, [record for record in records if isinstance(record, Execution)])
 
     @cached_property
     def right(self) -> dict[Cell, list[Execution]]:
@@ -25,7 +26,7 @@ class Run:
         wrong = {execution.cell for execution in self.executions if execution.status == "wrong"}
         cells: dict[Cell, list[Execution]] = {}
         for execution in self.executions:
-            if execution.status == "ok" and execution.cell not in wrong:
+            if execution.status in ("ok", "unchecked") and execution.cell not in wrong:
                 cells.setdefault(execution.cell, []).append(execution)
         return cells
 

@@ -7,7 +7,7 @@ from hivebench.cluster.machine import cores
 from hivebench.engines import ENGINES
 from hivebench.experiment.model import Cell, Experiment
 from hivebench.experiment.plan import Trial
-from hivebench.experiment.workload import MEGABYTES_AT_SCALE_1, Workload
+from hivebench.experiment.workload import Workload, script_for
 
 _START_SECONDS = 30
 _LOAD_SECONDS_PER_MEGABYTE = 0.04
@@ -16,13 +16,21 @@ _READ_WHEN_ENCODED = 0.25
 
 
 @cache
-def _scans(workload: str, query: str) -> list[str]:
-    return Workload.named(workload).scans(query)
+def _megabytes(workload: str, scale: float) -> dict[str, float]:
+    return Workload.named(workload).megabytes(scale)
+
+
+def _sizes(experiment: Experiment, dataset: str) -> dict[str, float]:
+    """Those of an existing database are unknown."""
+    return (
+        {} if experiment.datasets[dataset].database else _megabytes(experiment.workload, experiment.scale_of(dataset))
+    )
 
 
 def cell_seconds(experiment: Experiment, cell: Cell) -> float:
-    cost, tables = ENGINES[cell.engine].cost, _scans(experiment.workload, cell.query)
-    megabytes = experiment.scale_of(cell.dataset) * sum(MEGABYTES_AT_SCALE_1.get(table, 0) for table in tables)
+    cost = ENGINES[cell.engine].cost
+    tables = Workload.named(experiment.workload).scans(script_for(experiment, cell.query, cell.dataset))
+    megabytes = sum(_sizes(experiment, cell.dataset).get(table, 0) for table in tables)
     computing = cost.per_table * (len(tables) + 1) + cost.per_megabyte * megabytes * 2 / min(cores(), 16)
     if experiment.clusters[cell.cluster].profile == "stock":
         computing *= cost.stock_factor
@@ -36,7 +44,7 @@ def total_seconds(experiment: Experiment, trials: list[Trial]) -> float:
     starting = _START_SECONDS * len({trial.cell.cluster for trial in trials})
     loading = 0.0
     for cluster, dataset in {(trial.cell.cluster, trial.cell.dataset) for trial in trials}:
-        megabytes = experiment.scale_of(dataset) * sum(MEGABYTES_AT_SCALE_1.values())
+        megabytes = sum(_sizes(experiment, dataset).values())
         loading += megabytes * _LOAD_SECONDS_PER_MEGABYTE + _reading_seconds(experiment, cluster, dataset, megabytes)
     return starting + loading + sum(Forecast(experiment, trials).left.values())
 
@@ -44,7 +52,7 @@ def total_seconds(experiment: Experiment, trials: list[Trial]) -> float:
 def _reading_seconds(experiment: Experiment, cluster: str, dataset: str, megabytes: float) -> float:
     spec, layout = experiment.clusters[cluster], experiment.datasets[dataset]
     read = megabytes * 1e6 * (1 if (layout.format, layout.codec) == ("text", "none") else _READ_WHEN_ENCODED)
-    disks = zip(layout.placement.shares(spec.workers), spec.limits().values(), strict=True)
+    disks = zip(layout.placement.shares(spec.workers), spec.limits().values(), strict=False)
     return max((share * read / limits.disk for share, limits in disks if limits.disk), default=0)
 
 

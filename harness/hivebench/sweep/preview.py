@@ -14,7 +14,9 @@ def as_objects(experiment: Experiment) -> list[dict[str, object]]:
             "streams": 1,
             "stream": 1,
             "round": trial.round,
-            "estimated_seconds": round(cell_seconds(experiment, trial.cell), 1),
+            "estimated_seconds": None
+            if experiment.clusters[trial.cell.cluster].attach
+            else round(cell_seconds(experiment, trial.cell), 1),
         }
         for trial in plan(experiment, session_settings)
     ]
@@ -28,4 +30,6 @@ def print_plan(experiment: Experiment) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
-    print(f"\n{experiment.name}: {len(trials)} executions, about {duration(total_seconds(experiment, trials))}.")
+    is_unknown = any(cluster.attach for cluster in experiment.clusters.values())
+    estimate = "" if is_unknown else f", about {duration(total_seconds(experiment, trials))}"
+    print(f"\n{experiment.name}: {len(trials)} executions{estimate}.")

@@ -8,6 +8,8 @@ from typing import Any
 
 from hivebench.errors import InputError
 from hivebench.experiment.model import Experiment
+from hivebench.experiment.script import Script
+from hivebench.experiment.workload import script_for
 from hivebench.paths import file_name
 from hivebench.results.folder import RunFolder
 from hivebench.results.records import Header, Loaded, Shape, Start
@@ -39,13 +41,19 @@ def open_folder(experiment: Experiment, shapes: dict[str, Shape], out: Path | No
 def require_same_platform(folder: RunFolder, start: Start) -> None:
     """Known only once the cluster is up."""
     platform: Any = {"machine": {"processor", "cores"}, "versions": True}
-    for earlier in folder.read().starts[:1]:
+    # Clusters of our own share a machine and a runtime. Each attached one has its own.
+    alike = [each for each in folder.read().starts if each.shape.attach == start.shape.attach]
+    for earlier in alike[:1]:
         _refuse(folder, _changes(earlier.model_dump(include=platform), start.model_dump(include=platform)))
 
 
 def require_same_data(folder: RunFolder, run: Run, loaded: Loaded) -> None:
     if earlier := run.datasets.get((loaded.cluster, loaded.name)):
-        before, after = ({loaded.name: each.model_dump()["tables"]} for each in (earlier, loaded))
+        # An attached cluster places the blocks anew each time.
+        placement: Any = (
+            {"tables": {"__all__": {"blocks_on", "bytes_on"}}} if run.shapes[loaded.cluster].attach else None
+        )
+        before, after = ({loaded.name: each.model_dump(exclude=placement)["tables"]} for each in (earlier, loaded))
         _refuse(folder, _changes(before, after)[:5])
 
 
@@ -61,7 +69,7 @@ def _changes(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
 
 def _conflicts(run: Run, experiment: Experiment, shapes: dict[str, Shape]) -> list[str]:
     """More rounds, queries, engines or combinations extend a run. Any other change makes a different experiment."""
-    aside = {"rounds", "queries", "engines", "only", "timeout", "cluster", "clusters"}
+    aside = {"rounds", "queries", "engines", "only", "timeout", "allow_writes", "cluster", "clusters"}
     before, after = run.experiment.model_dump(exclude=aside), experiment.model_dump(exclude=aside)
     before["clusters"], after["clusters"] = list(run.experiment.clusters), list(shapes)
     for name in run.shapes.keys() & shapes.keys():
@@ -75,6 +83,16 @@ def _conflicts(run: Run, experiment: Experiment, shapes: dict[str, Shape]) -> li
             conflicts.append(f"{factor} no longer has {', '.join(dropped)}")
     if not conflicts and (lost := {each.cell for each in run.executions} - set(experiment.cells())):
         conflicts.append(f"only no longer keeps {', '.join(min(lost))}")
+    if not conflicts:
+        ran = {
+            (cell.query, cell.dataset): each.sql for cell, each in run.plans.items() if cell.query in experiment.queries
+        }
+        edited = {
+            query
+            for (query, dataset), sql in ran.items()
+            if script_for(experiment, query, dataset).sql != Script(sql).sql
+        }
+        conflicts += [f"the SQL of {query} has changed" for query in sorted(edited)]
     return conflicts
 
 

@@ -3,50 +3,56 @@
 import contextlib
 import itertools
 import logging
-import time
-from collections.abc import Generator, Iterable
+import platform
+from collections.abc import Generator, Iterable, Iterator
 
+from hivebench.cluster.attached import Attached
 from hivebench.cluster.hive import Refused
-from hivebench.cluster.running import Cluster
-from hivebench.data import loader
-from hivebench.data.answers import Reference, as_text, first_difference
+from hivebench.cluster.managed import Managed
+from hivebench.data import guest, loader
+from hivebench.data.checker import Answer, Verdict
 from hivebench.data.files import DatasetFiles
-from hivebench.data.reference import references
-from hivebench.engines.session import Session, Target
+from hivebench.engines.measurement import Measurement
+from hivebench.engines.session import ANY_JOB, Session, Target
 from hivebench.errors import InputError
 from hivebench.experiment.model import Experiment
 from hivebench.experiment.plan import Trial
-from hivebench.experiment.workload import Workload
+from hivebench.experiment.script import Script
+from hivebench.experiment.workload import script_for, warmup_for
 from hivebench.results.folder import RunFolder
-from hivebench.results.records import Execution, Explained, Status
+from hivebench.results.records import Checked, Execution, Explained, Loaded, Timed
+from hivebench.sweep.checking import Checking
 from hivebench.sweep.resume import require_same_data
 
 log = logging.getLogger(__name__)
 
 
 class Runner:
-    """`name` is the cluster's in the experiment."""
+    """`name` is the cluster's in the experiment. Closing it removes what it put on an attached cluster."""
 
-    def __init__(
-        self, experiment: Experiment, name: str, cluster: Cluster, datasets: list[DatasetFiles], folder: RunFolder
-    ) -> None:
-        self._experiment = experiment
-        self._name = name
-        self._cluster = cluster
-        self._folder = folder
-        self._workload = Workload.named(experiment.workload)
-        self._check_settings()
-        earlier = folder.read()
-        self._explained = set(earlier.plans)
+    def __init__(self, experiment: Experiment, name: str, cluster: Managed | Attached, folder: RunFolder) -> None:
+        self._experiment, self._name, self._cluster, self._folder = experiment, name, cluster, folder
+        self._cells = [cell for cell in experiment.cells() if cell.cluster == name]
+        self._earlier = folder.read()
+        self._explained = set(self._earlier.plans)
+        self._checking = Checking(experiment, folder, self._earlier)
         self._warmed: set[str] = set()
-        self._references = {files.name: self._answers(files) for files in datasets}
-        self._layouts = {
-            files.name: loader.Layout(cluster, files, earlier.datasets.get((name, files.name))) for files in datasets
-        }
-        for loaded in loader.load(cluster, list(self._layouts.values())):
-            loaded.cluster = name
-            require_same_data(folder, earlier, loaded)
-            folder.append(loaded)
+        self._files: dict[str, DatasetFiles] = {}
+        used = dict.fromkeys(cell.dataset for cell in self._cells)
+        self._targets = {name: Target(database) for name in used if (database := experiment.datasets[name].database)}
+        self._visits = contextlib.ExitStack()
+
+    def prepare(self, datasets: list[DatasetFiles]) -> None:
+        self._require_settings_and_databases()
+        self._files = {files.name: files for files in datasets}
+        self._checking.prepare(self._cells, self._files)
+        for target, loaded in self._load(datasets):
+            loaded.cluster, self._targets[loaded.name] = self._name, target
+            require_same_data(self._folder, self._earlier, loaded)
+            self._folder.append(loaded)
+
+    def close(self) -> None:
+        self._visits.close()
 
     def run(self, trials: Iterable[Trial]) -> Generator[tuple[Trial, Execution], None, None]:
         """Nothing is timed while the caller has an execution in hand."""
@@ -65,21 +71,29 @@ class Runner:
                         open_session.close()
                         session = None
 
-    def _check_settings(self) -> None:
+    def _require_settings_and_databases(self) -> None:
+        scripts = (script_for(self._experiment, cell.query, cell.dataset) for cell in self._cells)
+        asked = {f"Variant {name}": settings for name, settings in self._experiment.variants.items()}
+        asked |= {str(script.where): script.settings for script in scripts}
+        trials = {f"SET {key}={value}": who for who, settings in asked.items() for key, value in settings.items()}
+        trials |= {f"USE `{target.database}`": f"Dataset {name}" for name, target in self._targets.items()}
         with contextlib.closing(self._cluster.connect()) as hive:
-            for variant, settings in self._experiment.variants.items():
-                for key, value in settings.items():
-                    try:
-                        hive.rows(f"SET {key}={value}")
-                    except Refused as error:
-                        raise InputError(f"Variant {variant}: Hive refuses {key}={value}. {error}") from None
+            for sql, who in trials.items():
+                try:
+                    hive.rows(sql)
+                except Refused as error:
+                    raise InputError(f"{who}: Hive refuses {sql}. {error}") from None
 
-    def _answers(self, files: DatasetFiles) -> dict[str, Reference]:
-        queries = {query: self._sql(query, files.name) for query in self._experiment.queries}
-        return references(self._workload, files.sources, queries)
-
-    def _sql(self, query: str, dataset: str) -> str:
-        return self._workload.sql(query, self._experiment.scale_of(dataset))
+    def _load(self, datasets: list[DatasetFiles]) -> Iterator[tuple[Target, Loaded]]:
+        cluster = self._cluster
+        if isinstance(cluster, Attached):
+            engine = "tez" if "tez" in self._experiment.engines else self._experiment.engines[0]
+            run = f"{platform.node()} {self._folder.path.resolve()} {self._name}"
+            yield from (self._visits.enter_context(guest.visiting(cluster, files, engine, run)) for files in datasets)
+        else:
+            earlier = self._earlier.datasets
+            layouts = [loader.Layout(cluster, files, earlier.get((self._name, files.name))) for files in datasets]
+            yield from zip((layout.target for layout in layouts), loader.load(cluster, layouts), strict=True)
 
     def _warm_up(self, session: Session) -> None:
         # Only the services have JVMs to warm for an engine that starts its own for every job.
@@ -88,60 +102,78 @@ class Runner:
         self._warmed.add(session.engine.name)
         log.info("Warming up %s.", session.engine.title)
         # Each format has its own reader, whose first use would otherwise be timed.
-        readers: dict[tuple[str, str], Target] = {}
-        for layout in self._layouts.values():
-            readers.setdefault((layout.files.dataset.format, layout.files.dataset.codec), layout.target)
-        warmup = session.warm_up(self._workload.warmup, list(readers.values()))
+        readers: dict[tuple[str, str], tuple[Script, Target]] = {}
+        for name, target in self._targets.items():
+            dataset = self._experiment.datasets[name]
+            script = warmup_for(self._experiment, name) or Script(_any_scan(self._files.get(name)))
+            readers.setdefault((dataset.format, dataset.codec), (script, target))
+        warmup = session.warm_up(list(readers.values()))
         warmup.cluster = self._name
         self._folder.append(warmup)
 
     def _execute(self, session: Session, trial: Trial) -> Execution:
-        cell = trial.cell
-        reference = self._references[cell.dataset][cell.query]
-        sql, target = self._sql(cell.query, cell.dataset), self._layouts[cell.dataset].target
-        settings = session.settings_for(target, self._experiment.variants[cell.variant])
+        cell, experiment = trial.cell, self._experiment
+        script, target = script_for(experiment, cell.query, cell.dataset), self._targets[cell.dataset]
+        variant = experiment.variants[cell.variant]
+        measured = session.measure(script, target, variant, experiment.timeout, explain=cell not in self._explained)
         if cell not in self._explained:
-            start = time.perf_counter()
-            plan = session.explain(sql, target, settings)
-            seconds, matching = time.perf_counter() - start, reference.matching_rows
+            self._explained.add(cell)
             self._folder.append(
                 Explained(
-                    **cell._asdict(), sql=sql, settings=settings, plan=plan, matching_rows=matching, seconds=seconds
+                    **cell._asdict(),
+                    sql=script.sql,
+                    ignored=script.ignored,
+                    settings=session.settings_for(target, variant),
+                    plan="\n\n".join(measured.plans) or None,
+                    matching_rows=self._checking.matching_rows(cell),
+                    seconds=measured.explain_seconds,
                 )
             )
-            self._explained.add(cell)
-
-        measured = session.measure(sql, target, settings, self._experiment.timeout)
-        statement = measured.statement
-        rows = [[as_text(value) for value in row] for row in statement.rows]
-        status: Status
-        if statement.outcome == "done":
-            error = first_difference(reference, rows)
-            status = "wrong" if error else "ok"
+        outcome = measured.last.outcome
+        if outcome == "done":
+            verdict = self._checking.check(trial, measured.answer)
         else:
-            status, error = statement.outcome, statement.error
-        execution = Execution(
-            **cell._asdict(),
-            id=trial.id,
-            round=trial.round,
-            status=status,
-            error=error,
-            notes=measured.notes,
-            started_at=statement.started_at,
-            seconds=statement.seconds,
-            compile_seconds=statement.compile_seconds,
-            fetch_seconds=statement.fetch_seconds,
-            settle_seconds=measured.settle_seconds,
-            polling_seconds=session.engine.polling_seconds[self._cluster.shape.profile],
-            rows=len(rows) if statement.outcome == "done" else None,
-            nodes=measured.nodes,
-            jobs=measured.jobs,
-        )
-        for name, content in {"operation.log": statement.log.encode(), **measured.history}.items():
+            verdict = Verdict(outcome, measured.last.error, Checked())
+        execution = _record(trial, measured, verdict, session.engine.polling_seconds[self._cluster.shape.profile])
+        for name, content in {"operation.log": measured.log.encode(), **measured.history}.items():
             self._folder.keep_history(trial.id, name, content)
-        if statement.outcome == "done":
-            baseline = cell.variant == next(iter(self._experiment.variants))
-            self._folder.keep_answer(execution, baseline, statement.columns, rows)
+        if outcome == "done" and measured.answer and len(measured.answer.rows) == measured.answer.row_count:
+            answer, baseline = Answer.of(measured.answer), cell.variant == next(iter(experiment.variants))
+            self._folder.keep_answer(execution, baseline, answer.columns, answer.rows)
         # Last, so that a recorded execution has all its files.
         self._folder.append(execution)
         return execution
+
+
+def _any_scan(files: DatasetFiles | None) -> str:
+    """For a workload without a warmup.sql. An existing table may be far too large to scan for that."""
+    if files is None:
+        return ANY_JOB
+    largest = next(iter(files.tables))
+    column = next(iter(files.workload.tables[largest]))
+    return f"SELECT `{column}`, count(*) AS n FROM `{largest}` GROUP BY `{column}` ORDER BY n DESC LIMIT 1"
+
+
+def _record(trial: Trial, measured: Measurement, verdict: Verdict, polling_seconds: float) -> Execution:
+    timed = [
+        Timed(line=step.line, opening=" ".join(step.sql.split())[:80], seconds=each.seconds)
+        for step, each in measured.ran
+    ]
+    return Execution(
+        **trial.cell._asdict(),
+        **verdict._asdict(),
+        id=trial.id,
+        round=trial.round,
+        notes=measured.notes,
+        started_at=measured.ran[0][1].started_at,
+        seconds=sum(each.seconds for each in timed),
+        compile_seconds=measured.total("compile_seconds"),
+        fetch_seconds=measured.total("fetch_seconds"),
+        settle_seconds=measured.settle_seconds,
+        polling_seconds=polling_seconds,
+        rows=measured.answer.row_count if measured.answer and measured.last.outcome == "done" else None,
+        nodes=measured.nodes,
+        jobs=measured.jobs,
+        totals=measured.totals,
+        statements=timed if len(timed) > 1 else [],
+    )

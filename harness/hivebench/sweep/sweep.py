@@ -9,16 +9,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hivebench.cluster import manager
-from hivebench.cluster.limits import measured_limits
-from hivebench.cluster.running import Cluster
+from hivebench.cluster.cluster import Cluster
 from hivebench.data import tpch
 from hivebench.data.files import DatasetFiles
 from hivebench.engines import session_settings
+from hivebench.engines.discovery import with_available_engines
 from hivebench.errors import ClusterError
 from hivebench.experiment.model import Experiment
 from hivebench.experiment.plan import Trial, plan
 from hivebench.results.folder import RunFolder
-from hivebench.results.records import Execution, Start
+from hivebench.results.records import Execution
 from hivebench.sweep.estimate import Forecast, duration
 from hivebench.sweep.resume import open_folder, require_same_platform
 from hivebench.sweep.runner import Runner
@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 def sweep(experiment: Experiment, backend: str | None = None, out: Path | None = None) -> RunFolder:
     shapes = manager.shapes_for(experiment.clusters, backend)
     with manager.exclusive(f"run {experiment.name}"):
+        experiment = with_available_engines(experiment)
         folder = open_folder(experiment, shapes, out)
         done = {(execution.cell, execution.round) for execution in folder.read().executions}
         trials = [trial for trial in plan(experiment, session_settings) if (trial.cell, trial.round) not in done]
@@ -40,11 +41,12 @@ def sweep(experiment: Experiment, backend: str | None = None, out: Path | None =
             forecast = Forecast(experiment, trials)
             for name, own in itertools.groupby(trials, key=lambda trial: trial.cell.cluster):
                 if len(shapes) > 1:
-                    log.info("Cluster %s: %s.", name, shapes[name].describe_limits())
+                    log.info("Cluster %s: %s.", name, shapes[name].describe())
                 with manager.cluster_for(shapes[name]) as cluster, _blaming_stopped_nodes(cluster):
-                    _record_start(name, cluster, folder)
-                    runner = Runner(experiment, name, cluster, datasets[name], folder)
-                    _run(experiment, runner, folder, list(own), forecast)
+                    _record_start(experiment, name, cluster, folder)
+                    with contextlib.closing(Runner(experiment, name, cluster, folder)) as runner:
+                        runner.prepare(datasets[name])
+                        _run(experiment, runner, folder, list(own), forecast)
         finally:
             _report(folder)
     return folder
@@ -52,7 +54,8 @@ def sweep(experiment: Experiment, backend: str | None = None, out: Path | None =
 
 def _datasets(experiment: Experiment, cluster: str) -> list[DatasetFiles]:
     used = dict.fromkeys(cell.dataset for cell in experiment.cells() if cell.cluster == cluster)
-    return [DatasetFiles(experiment, name, experiment.clusters[cluster].workers) for name in used]
+    spec = experiment.clusters[cluster]
+    return [DatasetFiles(experiment, name, spec) for name in used if not experiment.datasets[name].database]
 
 
 @contextlib.contextmanager
@@ -65,16 +68,13 @@ def _blaming_stopped_nodes(cluster: Cluster) -> Iterator[None]:
         raise
 
 
-def _record_start(name: str, cluster: Cluster, folder: RunFolder) -> None:
-    tools = {"tpchgen-cli": tpch.generator_version(), "DuckDB": importlib.metadata.version("duckdb")}
-    start = Start(
-        cluster=name,
-        shape=cluster.shape,
-        machine=cluster.backend.machine(),
-        versions=cluster.versions() | tools,
-        seconds=cluster.start_seconds,
-        measured=measured_limits(cluster),
-    )
+def _record_start(experiment: Experiment, name: str, cluster: Cluster, folder: RunFolder) -> None:
+    start = cluster.start_record()
+    start.cluster = name
+    start.versions |= {"tpchgen-cli": tpch.generator_version()} if experiment.is_tpch else {}
+    start.versions["DuckDB"] = importlib.metadata.version("duckdb")
+    for sentence in start.missing:
+        log.warning("%s", sentence)
     require_same_platform(folder, start)
     folder.append(start)
 

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from hivebench.report.analysis import Analysis
 from hivebench.report.figures import by_factor, by_query
 from hivebench.report.figures.canvas import STYLE
+from hivebench.report.layouts import placed
 
 
 def write_figures(analysis: Analysis, folder: Path) -> None:
@@ -23,7 +24,8 @@ def write_figures(analysis: Analysis, folder: Path) -> None:
 
 
 def _figures(analysis: Analysis) -> Iterator[tuple[str, Figure]]:
-    yield "blocks", by_factor.blocks(analysis)
+    if placed(analysis.run):
+        yield "blocks", by_factor.blocks(analysis)
     yield "times", by_query.times(analysis)
     yield "engines", by_query.engines(analysis)
     if analysis.changes:

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FormatStrFormatter, NullLocator
 
 from hivebench.report.analysis import Analysis
+from hivebench.report.layouts import workload_name
 from hivebench.report.words import counted, ratio_ticks
 
 _WIDTH = 7.2
@@ -32,14 +33,14 @@ def new_figure(analysis: Analysis, heading: str, rows: int, height: float, **opt
     figure = Figure(figsize=(_WIDTH, 0.9 + rows * height), layout="constrained")
     figure.suptitle(heading, x=0.01, ha="left", fontweight="bold", fontsize=10)
     shape = analysis.run.starts[-1].shape
-    scales = ", ".join(
-        dict.fromkeys(f"{analysis.experiment.scale_of(name):g}" for name in analysis.experiment.datasets)
-    )
     rounds = max(execution.round for execution in analysis.run.executions)
     cluster = f"{counted(shape.workers, 'emulated worker')}; {shape.describe_limits()}; {shape.profile} profile"
     if "cluster" in analysis.varied:
-        cluster = f"{counted(len(analysis.experiment.clusters), 'cluster')} emulated on one machine"
-    source = f"Derived from TPC-H, scale {scales}; {cluster}; {counted(rounds, 'round')}"
+        emulated = not any(each.attach for each in analysis.experiment.clusters.values())
+        cluster = counted(len(analysis.experiment.clusters), "cluster") + " emulated on one machine" * emulated
+    elif shape.attach:
+        cluster = "an attached cluster"
+    source = f"{workload_name(analysis.experiment)}; {cluster}; {counted(rounds, 'round')}"
     figure.supxlabel(source, x=0.01, ha="left", fontsize=7, color="#555555", wrap=True)
     return figure, list(figure.subplots(rows, squeeze=False, **options).flat)
 

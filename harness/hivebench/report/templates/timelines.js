@@ -14,7 +14,7 @@ function setUpTimelines(data) {
       const darker = 45 * (Math.floor(number / data.colours.length) % 2);
       return `color-mix(in srgb, ${data.colours[number % data.colours.length]}, black ${darker}%)`;
     };
-    const span = Math.max(...chosen.map((detail) => detail.seconds));
+    const span = tasks.reduce((most, task) => Math.max(most, task.end), Math.max(...chosen.map((detail) => detail.seconds)));
     panels.replaceChildren(...chosen.map((detail) => panel(detail, span, colourOf, detail.dataset === dataset)));
     if (!chosen.length) panels.append(html("p", { class: "quiet" }, "This has not run yet."));
   }
@@ -40,9 +40,10 @@ function panel(detail, span, colourOf, chosen) {
     html("h3", {}, `${detail.dataset}: ${detail.seconds.toFixed(1)} s `, html("small", {}, `round ${detail.round}`)),
     detail.error && html("pre", { class: "bad" }, `${detail.status}: ${detail.error}`),
     html("p", { class: "quiet" }, phases.map(([phase, seconds]) => `${phase} ${seconds.toFixed(2)} s`).join(" · ")),
-    timeline(detail, span, colourOf),
+    detail.statements.length > 0 && html("div", { class: "scroll" }, statementTable(detail.statements)),
+    detail.tasks.length > 0 ? timeline(detail, span, colourOf) : html("p", { class: "quiet" }, "No task is known."),
     html("ul", {}, detail.findings.map((finding) => html("li", {}, finding))),
-    html("div", { class: "scroll" }, stageTable(detail.tasks, colourOf)),
+    detail.tasks.length > 0 && html("div", { class: "scroll" }, stageTable(detail.tasks, colourOf)),
     html("details", {}, html("summary", {}, "SQL"), html("pre", {}, settings + detail.sql)),
     html("details", {}, html("summary", {}, "Plan"), html("pre", { class: "plan" }, detail.plan ?? "Hive gave no plan.")));
 }
@@ -50,7 +51,7 @@ function panel(detail, span, colourOf, chosen) {
 function timeline(detail, span, colourOf) {
   const percent = (seconds) => `${(100 * Math.min(Math.max(seconds, 0), span)) / span}%`;
   const byNode = groups(detail.tasks, (task) => task.node);
-  const rows = Object.entries(detail.served).map(([node, bytes]) => {
+  const rows = [...new Set([...Object.keys(detail.served), ...byNode.keys()])].map((node) => {
     const laneEnds = [];
     const bars = (byNode.get(node) ?? []).map((task) => {
       // Clocks round, so a task may seem to start a moment before the last one in its slot ended.
@@ -63,7 +64,7 @@ function timeline(detail, span, colourOf) {
     });
     const lanes = html("span", { class: "lanes", style: `height: ${Math.max(1, laneEnds.length) * 20 + 6}px` },
       html("i", { class: "extent", style: `width: ${percent(detail.seconds)}` }), bars);
-    return html("div", {}, html("span", {}, node, html("small", {}, `served ${size(bytes)}`)), lanes);
+    return html("div", {}, html("span", {}, node, node in detail.served && html("small", {}, `served ${size(detail.served[node])}`)), lanes);
   });
   const step = [0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, Infinity].find((step) => span / step <= 6);
   const ticks = Array.from({ length: Math.floor((0.96 * span) / step) + 1 }, (_, number) => number * step || 0);
@@ -84,8 +85,16 @@ function describe(task) {
   ].filter(Boolean).join("\n");
 }
 
+function row(tag, cells) {
+  return html("tr", {}, cells.map((cell) => html(tag, {}, cell)));
+}
+
+function statementTable(statements) {
+  const rows = statements.map((each) => row("td", [html("code", {}, each.opening), each.line, `${each.seconds.toFixed(2)} s`]));
+  return html("table", { class: "stages statements" }, row("th", ["statement", "line", "time"]), rows);
+}
+
 function stageTable(tasks, colourOf) {
-  const row = (tag, cells) => html("tr", {}, cells.map((cell) => html(tag, {}, cell)));
   const rows = [...groups(tasks, (task) => task.stage)].map(([stage, own]) => {
     const total = (name, format) =>
       own.every((task) => task[name] === null) ? "" : format(own.reduce((sum, task) => sum + task[name], 0));

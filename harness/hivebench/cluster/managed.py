@@ -1,4 +1,4 @@
-"""A cluster that has been started: its clients and its health."""
+"""A cluster that hivebench has started, and is the only user of."""
 
 import re
 import time
@@ -6,10 +6,14 @@ from collections.abc import Callable
 
 from hivebench.cluster import runtime
 from hivebench.cluster.backend import Backend
-from hivebench.cluster.hadoop import Hdfs, Web, Yarn
-from hivebench.cluster.hive import Hive
+from hivebench.cluster.cluster import Cluster
+from hivebench.cluster.hadoop import Allocation, Web
+from hivebench.cluster.hive import Hive, Statement
+from hivebench.cluster.limits import measured_limits
+from hivebench.cluster.transport import Endpoint
 from hivebench.errors import ClusterError
 from hivebench.experiment.model import Settings
+from hivebench.results.records import Start
 
 _START_SECONDS = 300
 
@@ -23,18 +27,17 @@ def wait_for(condition: Callable[[], object], seconds: float, every: float = 0.0
     return True
 
 
-class Cluster:
+class Managed(Cluster):
+    is_ours = True
+
     def __init__(self, backend: Backend) -> None:
+        super().__init__(backend.shape, Web(lambda node: "http://{}:{}".format(*backend.address(node))))
         self.backend = backend
-        self.shape = backend.shape
         self.workers = backend.workers
-        self.web = Web(backend)
-        self.hdfs = Hdfs(self.web)
-        self.yarn = Yarn(self.web)
         self.start_seconds = 0.0
 
     def connect(self, settings: Settings | None = None) -> Hive:
-        return Hive(self.backend.address("hiveserver2"), settings or {})
+        return Hive(Endpoint(*self.backend.address("hiveserver2")), settings or {})
 
     def start(self) -> None:
         began = time.perf_counter()
@@ -51,8 +54,17 @@ class Cluster:
             )
 
     def totals(self) -> dict[str, dict[str, float]]:
-        """Each worker's running totals, named as in NodeUse."""
         return {worker: self._totals(worker) for worker in self.workers}
+
+    def allocation(self) -> Allocation:
+        return self.yarn.allocation()
+
+    def diagnostics(self, statement: Statement) -> str:
+        return self.yarn.diagnostics(statement.started_at.timestamp())
+
+    def await_idle(self) -> None:
+        if not wait_for(lambda: self.yarn.allocation().containers == 0, 15):
+            self.clear()
 
     def clear(self) -> None:
         """Returns once no container is left."""
@@ -61,10 +73,16 @@ class Cluster:
         if not wait_for(lambda: self.yarn.allocation().containers == 0, 90):
             raise ClusterError("YARN still holds containers 90 seconds after their applications were killed")
 
-    def versions(self) -> dict[str, str]:
+    def start_record(self) -> Start:
         properties = self.web.bean("namenode", "java.lang:type=Runtime")["SystemProperties"]
         java = next(entry["value"] for entry in properties if entry["key"] == "java.version")
-        return runtime.versions() | {"Java": java}
+        return Start(
+            shape=self.shape,
+            machine=self.backend.machine(),
+            versions=runtime.versions() | {"Java": java},
+            seconds=self.start_seconds,
+            measured=measured_limits(self, self.backend.home),
+        )
 
     def describe(self) -> str:
         stopped = self.backend.stopped_nodes()

@@ -1,0 +1,48 @@
+"""What a sweep needs of a cluster, whoever started it."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from hivebench.cluster.hadoop import Allocation, Hdfs, Web, Yarn
+from hivebench.cluster.hive import Hive, Statement
+from hivebench.experiment.model import Settings
+from hivebench.results.records import Shape, Start
+
+
+class Cluster(ABC):
+    """What is not abstract here is what can be done on a cluster that others use too: nothing."""
+
+    is_ours: ClassVar[bool] = False
+
+    def __init__(self, shape: Shape, web: Web) -> None:
+        self.shape, self.web = shape, web
+        self.hdfs, self.yarn = Hdfs(web), Yarn(web)
+
+    @abstractmethod
+    def connect(self, settings: Settings | None = None) -> Hive: ...
+
+    @abstractmethod
+    def start_record(self) -> Start: ...
+
+    @abstractmethod
+    def diagnostics(self, statement: Statement) -> str:
+        """What YARN knows of why a statement failed."""
+
+    def applications(self) -> set[str]:
+        return self.yarn.running() if self.web.has("resourcemanager") else set()
+
+    def allocation(self) -> Allocation | None:
+        return None
+
+    def totals(self) -> dict[str, dict[str, float]]:
+        """Each worker's running totals, named as in NodeUse."""
+        return {}
+
+    def await_idle(self) -> None:
+        return
+
+    def clear(self) -> None:
+        return
+
+    def require_nodes(self) -> None:
+        return

@@ -1,0 +1,71 @@
+"""How an existing table's blocks lie on the nodes."""
+
+import contextlib
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from urllib.parse import unquote
+
+from sqlglot import exp
+
+from hivebench.cluster.cluster import Cluster
+from hivebench.cluster.hive import Hive, Refused
+from hivebench.errors import ClusterError, InputError
+from hivebench.experiment.changes import plain_name
+
+
+@dataclass
+class Spread:
+    files: int = 0
+    # How many blocks have each number of replicas.
+    blocks: Counter[int] = field(default_factory=Counter)
+    bytes: int = 0
+    replicas_on: Counter[str] = field(default_factory=Counter)
+    bytes_on: Counter[str] = field(default_factory=Counter)
+
+
+def inspect(cluster: Cluster, table: str) -> Spread:
+    if not re.fullmatch(r"\w+(\.\w+)?", table := plain_name(table.strip())):
+        raise InputError(f"{table!r} is not a table's name: write it as table or database.table")
+    with contextlib.closing(cluster.connect()) as hive:
+        try:
+            folders = _folders(hive, ".".join(f"`{part}`" for part in table.split(".")))
+        except Refused as error:
+            raise InputError(str(error)) from None
+    spread = Spread()
+    # A node that holds nothing is the point. A gateway may not pass this question on.
+    with contextlib.suppress(ClusterError):
+        spread.replicas_on.update(dict.fromkeys(cluster.hdfs.worker_names(), 0))
+    for folder in folders:
+        for path in cluster.hdfs.files(folder):
+            # Hive skips these.
+            if not re.search(r"/[._]", path.removeprefix(folder)):
+                spread.files += 1
+                for block in cluster.hdfs.blocks(path):
+                    spread.blocks[len(block.nodes)] += 1
+                    spread.bytes += block.size
+                    spread.replicas_on.update(block.nodes)
+                    spread.bytes_on.update(dict.fromkeys(block.nodes, block.size))
+    return spread
+
+
+def _folders(hive: Hive, table: str) -> list[str]:
+    """A partition may lie anywhere, so each is asked for."""
+    described = hive.rows(f"DESCRIBE FORMATTED {table}")
+    if not any(row[0].startswith("# Partition Information") for row in described):
+        return [_location(table, described)]
+    folders = []
+    for (partition,) in hive.rows(f"SHOW PARTITIONS {table}"):
+        pairs = (part.split("=") for part in partition.split("/"))
+        values = ", ".join(f"`{key}`={exp.Literal.string(unquote(value)).sql('hive')}" for key, value in pairs)
+        folders.append(_location(table, hive.rows(f"DESCRIBE FORMATTED {table} PARTITION ({values})")))
+    return list(dict.fromkeys(folders))
+
+
+def _location(table: str, described: list[tuple[str, ...]]) -> str:
+    location = next((row[1].strip() for row in described if row[0].strip() == "Location:"), None)
+    if not location:
+        raise InputError(f"{table} has no files of its own: it is a view, or another system stores it")
+    if not (path := re.fullmatch(r"hdfs://[^/]*(/.*?)/?", location)):
+        raise InputError(f"{table} is at {location}, which is not on HDFS and so has no blocks")
+    return path[1]

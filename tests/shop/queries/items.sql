@@ -1,0 +1,1 @@
+SELECT *, '${hiveconf:shop.flag}' AS flag FROM items;
