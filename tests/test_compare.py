@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from conftest import RECORDED, SAMPLE, hivebench, stored
+from conftest import RECORDED, hivebench, stored
 
 from hivebench.results.folder import RunFolder
 from hivebench.results.records import Execution, Start
@@ -48,5 +48,6 @@ def test_fail_if_slower(tmp_path, factor, status, limit, exit_status):
 
 
 def test_a_gate_that_could_never_fail_is_refused(tmp_path):
-    done = hivebench("compare", SAMPLE, A, "--out", tmp_path / "page.html", "--fail-if-slower", "10%")
+    once = RECORDED / "value-skew"
+    done = hivebench("compare", once, once, "--out", tmp_path / "page.html", "--fail-if-slower", "10%")
     assert (done.returncode, "two or more rounds" in done.stderr) == (2, True)

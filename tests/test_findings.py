@@ -22,8 +22,14 @@ def test_no_reducer_has_most_rows_on_uniform_values(sample):
     assert cells_of(sample, "One reducer has most rows") == {}
 
 
-def test_the_attempt_that_tez_killed_is_named(sample):
-    assert cells_of(sample, "Lost attempts").keys() == {("default", "uniform", "tez", "default", "q16")}
+def test_one_of_four_reducers_has_most_rows_on_every_engine_under_strong_value_skew_alone(value_skew):
+    found = cells_of(value_skew, "One reducer has most rows")
+    assert set(found) == {cell for cell in value_skew.right if cell.dataset == "zipf-2"}
+    assert all(evidence.startswith("One of the 4 tasks") for evidence in found.values())
+
+
+def test_lost_attempts_are_named(sample):
+    assert {(cell.engine, cell.query) for cell in cells_of(sample, "Lost attempts")} == {("tez", "q20"), ("mr", "q11")}
 
 
 def test_remote_reads_are_found_for_a_plain_scan_under_skew_alone(sample):

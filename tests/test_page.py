@@ -65,7 +65,7 @@ def column(page, number):
 
 def test_the_page_opens_with_the_results(page):
     expect(page.locator(".summary")).to_contain_text("Every answer was right")
-    expect(page.locator(".summary")).to_contain_text("Dataset skewed looked slower than uniform")
+    expect(page.locator(".summary")).to_contain_text("Dataset skewed was slower than uniform")
 
 
 def test_the_table_sorts_by_number_in_both_directions(page):
@@ -79,7 +79,7 @@ def test_the_table_sorts_by_number_in_both_directions(page):
 def test_search_filters_the_table_and_highlights_the_matrix(page):
     page.get_by_label("Search").fill("TEZ q1 ske")
     assert [column(page, number) for number in (1, 2, 3)] == [["q1"], ["Tez"], ["skewed"]]
-    expect(page.locator("#matrix .dots").first.locator(".mark:not(.dim)")).to_have_count(1)
+    expect(page.locator("#matrix .dots").first.locator(".mark:not(.dim)")).to_have_count(3)
     page.get_by_label("Search").fill("")
     expect(page.locator("#matrix .dim")).to_have_count(0)
 
@@ -113,6 +113,31 @@ def test_a_time_leads_to_its_tasks_plan_and_sql_beside_the_other_datasets(page):
     for part, text in (("Plan", "TableScan"), ("SQL", "l_quantity < 24")):
         chosen.get_by_text(part, exact=True).click()
         expect(chosen.locator("pre", has_text=text).last).to_be_visible()
+
+
+def recorded_page(browser, name, tmp_path):
+    return opened(browser, stored(tmp_path / "run", RunFolder(RECORDED / name).records()))
+
+
+def test_top_keys_and_changed_selectivity_are_shown(browser, tmp_path):
+    with recorded_page(browser, "value-skew", tmp_path) as page:
+        expect(page.locator("#keys table", has_text="top key").last).to_contain_text("60.9%")
+        expect(page.locator(".selectivity").last.locator("tr", has_text="q9")).to_contain_text("366,504")
+
+
+def test_asked_shares_stand_beside_achieved_ones_unless_hdfs_chose(browser, tmp_path):
+    with recorded_page(browser, "replication", tmp_path) as page:
+        balanced, by_hdfs = (page.locator("#blocks .bars").nth(number).locator("tr").last for number in (0, 1))
+        expect(balanced.locator("td").nth(1)).to_have_text("25.0%")
+        expect(by_hdfs.locator("td").nth(1)).to_have_text("–")
+        expect(by_hdfs.locator("td").nth(2)).to_have_text("50.0%")
+
+
+def test_each_statements_time_and_each_querys_reference_are_shown(browser, tmp_path):
+    with recorded_page(browser, "shop", tmp_path) as page:
+        expect(page.locator("#timelines .statements").first).to_contain_text("CREATE TEMPORARY TABLE priced")
+        expect(page.locator("#answers tr", has_text="its dialect")).to_contain_text("agreement between engines")
+        expect(page.locator("#answers tr", has_text="the expected rows")).to_contain_text("towns")
 
 
 def test_the_page_fits_a_phone(browser, folder):

@@ -90,8 +90,8 @@ def test_a_slow_session_widens_a_suites_interval():
     assert stats.ratio(together, noises, 0).low < 1 < stats.ratio(apart, noises, 0).low
 
 
-def test_one_round_gives_no_interval_and_says_so(sample):
-    analysis = Analysis(sample)
+def test_one_round_gives_no_interval_and_says_so(value_skew):
+    analysis = Analysis(value_skew)
     assert {(each.suite.low, each.suite.real) for each in analysis.effects} == {(None, False)}
     assert analysis.cautions[0].startswith("With one round")
 
