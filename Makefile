@@ -1,8 +1,9 @@
 PYTHON ?= python3
 EXPERIMENT ?= sweep
+TESTS ?= engines distribution
 BIN := .venv/bin
 
-.PHONY: demo bench perf test test-fast test-cluster lint lock reference
+.PHONY: demo bench perf test test-fast test-cluster test-slow test-faults lint lock reference
 
 # FLAGS go to `hivebench run`, as in: make bench FLAGS="--rounds 1 --backend docker"
 demo: .venv/installed
@@ -18,11 +19,17 @@ test: lint
 	$(BIN)/pytest
 
 test-fast: lint
-	$(BIN)/pytest -m "not cluster"
+	$(BIN)/pytest -m "not cluster and not faults"
 
 # The tests that depend on the back end: make test-cluster BACKEND=docker
 test-cluster: .venv/installed
-	HIVEBENCH_TEST_BACKEND=$(BACKEND) $(BIN)/pytest tests/cluster -k "test_engines or each_limit"
+	HIVEBENCH_TEST_BACKEND=$(BACKEND) $(BIN)/pytest -m cluster $(addprefix tests/cluster/test_,$(TESTS:=.py))
+
+test-slow: .venv/installed
+	$(BIN)/pytest -m slow
+
+test-faults: .venv/installed
+	$(BIN)/pytest -m faults
 
 lint: .venv/installed
 	$(BIN)/ruff check

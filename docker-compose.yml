@@ -9,6 +9,7 @@ x-node: &node
   pull_policy: never
   init: true
   stop_grace_period: 1s
+  logging: {driver: json-file, options: {max-size: 10m, max-file: "2"}}
   environment:
     HIVEBENCH_PROFILE: ${HIVEBENCH_PROFILE:-default}
     HIVEBENCH_WORKERS: ${HIVEBENCH_WORKERS:-3}

@@ -53,6 +53,10 @@ def test_each_failed_attempt_is_kept(engine):
     assert [task.outcome for task in tasks_of(engine, f"{engine}-failed") if task.kind == "reduce"] == ["failed"] * 4
 
 
+def test_mapreduce_gives_the_exception_of_a_failed_task():
+    assert "Class no.Such not found" in ENGINES["mr"].exceptions(recorded("mr-failed"))[-1]
+
+
 def test_a_query_of_several_mapreduce_jobs_names_each_stage():
     stages = dict.fromkeys(task.stage for task in tasks_of("mr", "mr-q1"))
     assert list(stages) == ["Stage-1 map", "Stage-1 reduce", "Stage-2 map", "Stage-2 reduce"]

@@ -1,8 +1,14 @@
 import csv
+import operator
+import re
 import shutil
+import tempfile
+from pathlib import Path
 
 import pytest
 from conftest import RECORDED, hivebench, stored
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from hivebench import load
 from hivebench.errors import InputError
@@ -88,6 +94,23 @@ def test_a_line_torn_by_a_kill_is_dropped_and_appending_goes_on(copy):
     assert copy.read().executions == kept
     reopen(copy).append(last)
     assert copy.read().executions == [*kept, last]
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(st.data())
+def test_a_record_cut_at_any_byte_resumes_to_exactly_the_planned_executions(repeated, data):
+    whole = (RECORDED / "repeated/record.jsonl").read_bytes()
+    ends = [match.end() for match in re.finditer(b"\n", whole)]
+    near_an_end = st.builds(operator.add, st.sampled_from(ends), st.integers(-2, 1))
+    kept = whole[: data.draw(st.integers(0, len(whole)) | near_an_end)]
+    by_trial = {(each.cell, each.round): each for each in repeated.executions}
+    with tempfile.TemporaryDirectory() as path:
+        (Path(path) / "record.jsonl").write_bytes(kept)
+        folder = resume.open_folder(repeated.experiment, repeated.shapes, Path(path))
+        assert len(folder.read().executions) == kept[: kept.rfind(b"\n") + 1].count(b'"type":"execution"')
+        for trial in resume.pending(folder.read()):
+            folder.append(by_trial[trial.cell, trial.round])
+        assert folder.read().executions == repeated.executions
 
 
 def test_an_unfinished_run_is_resumed_and_a_finished_one_is_not(copy, tmp_path, monkeypatch):

@@ -102,6 +102,16 @@ def generate(file: File, out: Annotated[Path, Option(help="Gets each table's fil
 
 
 @app.command()
+def doctor(
+    file: Annotated[str, Argument(help="Check for this experiment's needs.")] = "demo", backend: Backend = None
+) -> None:
+    """Check that this machine can run an experiment, and download what it needs. Exits with 3 if it cannot."""
+    from hivebench.sweep.doctor import examine
+
+    examine(read_experiment(file), backend and backend.value)
+
+
+@app.command()
 def init(folder: Annotated[Path, Argument(help="A new or empty folder.")]) -> None:
     """Write a small working example of a workload of your own."""
     from hivebench.experiment.example import write_example
@@ -239,8 +249,9 @@ def main() -> None:
     logger.setLevel(logging.INFO)
     # Libraries log what they go on to raise, such as each refused connection while Hive starts.
     logging.getLogger().addHandler(logging.NullHandler())
-    # Typer turns an interrupt into exit status 130.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Typer turns an interrupt into exit status 130. A shell starts background jobs with SIGINT ignored.
+    for interrupt in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(interrupt, signal.default_int_handler)
     try:
         app(prog_name="hivebench")
     except HivebenchError as error:

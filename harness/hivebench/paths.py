@@ -2,10 +2,14 @@
 
 import hashlib
 import json
+import os
+import shutil
+import tempfile
 from pathlib import Path
 from urllib.parse import quote
 
 import platformdirs
+import psutil
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries these inside the package; a checkout has them at its top.
@@ -22,9 +26,24 @@ def cache(kind: str) -> Path:
     return folder
 
 
+def scratch_in(folder: Path) -> tempfile.TemporaryDirectory[str]:
+    """Also removes those of processes that were killed."""
+    for old in folder.glob("scratch-*-*"):
+        if not psutil.pid_exists(int(old.name.split("-")[1])):
+            shutil.rmtree(old, ignore_errors=True)
+    return tempfile.TemporaryDirectory(prefix=f"scratch-{os.getpid()}-", dir=folder)
+
+
 def digest(*parts: object) -> str:
     """A short, stable name for whatever depends on exactly these values."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def write_whole(path: Path, text: str) -> None:
+    """A process that is killed meanwhile leaves the old file or the new one."""
+    partial = path.with_name(f"{path.name}.partial")
+    partial.write_text(text, encoding="utf-8")
+    partial.replace(path)
 
 
 def file_name(name: str) -> str:

@@ -2,9 +2,11 @@
 
 import contextlib
 import os
+import subprocess
 
 import psutil
 import pytest
+from conftest import COMMAND
 
 from hivebench.cluster import manager
 from hivebench.experiment.model import ClusterSpec
@@ -31,3 +33,22 @@ def cluster_processes():
             if process.cwd().startswith(str(cache("clusters"))):
                 found.append(process)
     return found
+
+
+@contextlib.contextmanager
+def running_until(line, *arguments, cwd, command=COMMAND):
+    with subprocess.Popen([*command, *map(str, arguments)], cwd=cwd, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            await_line(process, line)
+            yield process
+        finally:
+            process.kill()
+
+
+def await_line(process, line):
+    printed = []
+    for each in process.stderr:
+        if line in each:
+            return
+        printed.append(each)
+    pytest.fail(f"It ended without printing {line!r}:\n{''.join(printed)}")

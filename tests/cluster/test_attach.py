@@ -118,12 +118,14 @@ def loaded(cluster, folder, http, web):
     return folder / "loaded"
 
 
+@pytest.mark.slow
 def test_over_http_it_loads_runs_on_every_engine_and_leaves_nothing(loaded):
     runs = load(loaded).runs
     assert (sorted(runs.engine), set(runs.status)) == (["mr", "spark", "tez", "tez"], {"ok"})
     assert RunFolder(loaded).read().starts[0].versions["Hive"] == "3.1.3"
 
 
+@pytest.mark.slow
 def test_every_engine_has_counters_from_stock_histories(loaded):
     results = load(loaded)
     counters = results.runs[["jobs", "tasks", "engine_seconds", "hdfs_bytes_read", "shuffle_bytes", "cpu_seconds"]]

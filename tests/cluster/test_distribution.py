@@ -20,7 +20,7 @@ from hivebench.report.analysis import Analysis
 from hivebench.report.layouts import placed
 from hivebench.results.folder import RunFolder
 
-pytestmark = pytest.mark.cluster
+pytestmark = [pytest.mark.cluster, pytest.mark.slow]
 
 LIMITS = "disk: [20 MB/s, none, 30 MB/s, none]"
 if BACKEND == "docker":

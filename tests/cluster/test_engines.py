@@ -184,11 +184,21 @@ def test_hives_own_default_makes_q9_wrong_and_a_failure_does_not_stop_the_sweep(
     assert [cell.variant for cell in RunFolder(folder / "q9").read().right] == ["default"]
 
 
-def test_a_setting_that_hive_does_not_know_is_refused_before_anything_is_timed(folder):
-    file = experiment_file(folder, CLUSTER + "variants: {typo: {hive.auto.convert.joins: false}}")
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("hive.auto.convert.joins: false", "did you mean hive.auto.convert.join?"),
+        ("tez.runtime.io.sort.mbs: 50", "did you mean tez.runtime.io.sort.mb?"),
+        ("spark.executor.memroy: 1g", "did you mean spark.executor.memory?"),
+        ("hive.auto.convert.join: flase", "it takes true or false"),
+        ("hive.conf.restricted.list: none", "Hive refuses it. Cannot modify"),
+    ],
+)
+def test_a_misspelt_or_refused_setting_is_found_before_anything_is_timed(folder, setting, message):
+    fine = "fine: {spark.executorEnv.LANG: C, tez.runtime.io.sort.mb: 50, my.own: 1}"
+    file = experiment_file(folder, f"{CLUSTER}variants: {{{fine}, typo: {{{setting}}}}}")
     done = hivebench("run", file, "--out", folder / "typo")
-    assert done.returncode == 2
-    assert "hive.auto.convert.joins" in done.stderr
+    assert (done.returncode, "Variant typo: " in done.stderr, message in done.stderr) == (2, True, True), done.stderr
 
 
 def test_a_block_on_the_wrong_node_fails_the_load(folder, skew):

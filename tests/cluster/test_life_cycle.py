@@ -1,15 +1,15 @@
 """Runs that start their own cluster of local processes, and how they end."""
 
-import contextlib
 import socket
-import subprocess
 
 import pytest
-from conftest import COMMAND, experiment_file, hivebench
-from real import cluster_processes
+from conftest import experiment_file, hivebench
+from real import cluster_processes, running_until
 
+from hivebench.cluster import manager
 from hivebench.cluster.local import Local
 from hivebench.cluster.managed import wait_for
+from hivebench.errors import ClusterError
 from hivebench.paths import cache
 from hivebench.results.folder import RunFolder
 from hivebench.results.records import Shape
@@ -17,13 +17,6 @@ from hivebench.results.records import Shape
 pytestmark = pytest.mark.cluster
 
 SMALL = "scale: 0.05\nengines: tez\nqueries: [6, 1, 14]\ncluster: {workers: 2}\nrounds: 1\n"
-
-
-@contextlib.contextmanager
-def running_until(line, *arguments, cwd, command=COMMAND):
-    with subprocess.Popen([*command, *map(str, arguments)], cwd=cwd, stderr=subprocess.PIPE, text=True) as process:
-        assert any(line in printed for printed in process.stderr), f"it ended without printing {line!r}"
-        yield process
 
 
 def test_the_installed_demo_leaves_no_process_when_killed_and_the_same_command_resumes_it(tmp_path, from_wheel):
@@ -56,11 +49,13 @@ def test_a_second_run_is_refused_and_sigterm_stops_the_first(tmp_path):
     assert cluster_processes() == []
 
 
-def test_a_service_that_cannot_start_is_named_with_its_cause():
-    backend = Local(cache("clusters") / "kept", Shape(backend="local", workers=3, slots=1, profile="default"))
-    with socket.create_server(backend.address("namenode")):
-        failed = hivebench("cluster", "up", "--backend", "local")
-    assert failed.returncode == 3
-    assert "namenode stopped" in failed.stderr
-    assert "BindException" in failed.stderr
+def test_a_service_that_cannot_start_is_named_with_its_cause(monkeypatch):
+    shape = Shape(backend="local", workers=3, slots=1, profile="default")
+    # As if another program took the port just after it was found free.
+    monkeypatch.setattr(Local, "require_ports", lambda backend: "")
+    with (
+        socket.create_server(Local(cache("clusters") / "kept", shape).address("namenode")),
+        pytest.raises(ClusterError, match=r"(?s)namenode stopped.*BindException"),
+    ):
+        manager.up(shape, prove=lambda cluster: None)
     assert cluster_processes() == []

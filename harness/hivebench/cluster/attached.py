@@ -4,6 +4,7 @@ import contextlib
 import getpass
 import os
 import re
+import socket
 import ssl
 from functools import cached_property
 from pathlib import Path
@@ -62,6 +63,12 @@ class Attached(Cluster):
     def connect(self, settings: Settings | None = None) -> Hive:
         accepted = {key: value for key, value in _WANTED.items() if key not in self._refused}
         return self._connect(self._given | accepted | (settings or {}))
+
+    def answers(self) -> bool:
+        """Without logging in, which could lock the account if it failed again and again."""
+        with contextlib.suppress(OSError), socket.create_connection((self._endpoint.host, self._endpoint.port), 5):
+            return True
+        return False
 
     def start_record(self) -> Start:
         """Also tries each address, so that a wrong one is found before anything is timed."""

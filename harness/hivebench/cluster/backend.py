@@ -20,6 +20,9 @@ class Backend(ABC):
 
     # Whether the kernel counts each node's CPU and network use apart.
     isolates_nodes: ClassVar[bool] = False
+    # For messages: what the nodes run on, and what to do if its disk is short.
+    host: ClassVar[str]
+    storage_advice: ClassVar[str]
 
     def __init__(self, home: Path, shape: Shape) -> None:
         self.home = home
@@ -51,6 +54,16 @@ class Backend(ABC):
         """The cores and memory that the nodes will share."""
 
     @abstractmethod
+    def storage(self) -> Path:
+        """A folder on the file system that will hold the nodes' files."""
+
+    @abstractmethod
+    def require_ports(self) -> str: ...
+
+    @abstractmethod
+    def is_prepared(self) -> bool: ...
+
+    @abstractmethod
     def prepare(self) -> None:
         """Builds the runtime, unless that is done already."""
 
@@ -71,3 +84,11 @@ class Backend(ABC):
 
     @abstractmethod
     def log(self, node: str) -> str: ...
+
+    @abstractmethod
+    def trim_logs(self) -> None:
+        """Keeps the nodes' own logs from growing without end."""
+
+    @abstractmethod
+    def shell(self, node: str, script: str) -> str:
+        """Runs a script in the node's folder, and gives its output whether or not it succeeds."""

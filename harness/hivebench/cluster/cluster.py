@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from hivebench.cluster.hadoop import Allocation, Hdfs, Web, Yarn
 from hivebench.cluster.hive import Hive, Statement
+from hivebench.errors import ClusterError
 from hivebench.experiment.model import Settings
 from hivebench.results.records import Shape, Start
 
@@ -44,5 +45,16 @@ class Cluster(ABC):
     def clear(self) -> None:
         return
 
+    def prune(self) -> None:
+        return
+
     def require_nodes(self) -> None:
         return
+
+    def fault_behind(self, symptom: ClusterError) -> str:
+        """A node that has stopped is the cause, and the error at hand only its symptom."""
+        try:
+            self.require_nodes()
+        except ClusterError as cause:
+            return str(cause)
+        return str(symptom)

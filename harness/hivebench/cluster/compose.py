@@ -5,6 +5,7 @@ import logging
 import os
 import subprocess
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 
 import docker
@@ -31,16 +32,26 @@ def _engine() -> Any:
             environment["DOCKER_HOST"] = _docker("context", "inspect", "-f", "{{.Endpoints.docker.Host}}").strip()
         return docker.from_env(environment=environment, timeout=20)
     except docker.errors.DockerException as error:
-        raise ClusterError(f"No Docker engine answers: {error}") from error
+        if "Permission denied" in str(error):
+            raise ClusterError(
+                "You have no permission to use Docker. Run `sudo usermod -aG docker $USER` and log in again, "
+                "or use --backend local."
+            ) from error
+        raise ClusterError(f"No Docker engine answers. Start Docker, or use --backend local. {error}") from error
 
 
-def _docker(*arguments: str, variables: dict[str, str] | None = None) -> str:
+def _docker(*arguments: str, variables: dict[str, str] | None = None, given: str = "") -> str:
     try:
         done = subprocess.run(
-            ["docker", *arguments], env=os.environ | (variables or {}), capture_output=True, text=True, errors="replace"
+            ["docker", *arguments],
+            input=given,
+            env=os.environ | (variables or {}),
+            capture_output=True,
+            text=True,
+            errors="replace",
         )
     except FileNotFoundError:
-        raise ClusterError("No Docker engine answers: the docker command is not installed") from None
+        raise ClusterError("The docker command is not installed. Install Docker, or use --backend local.") from None
     if done.returncode:
         raise ClusterError(
             f"docker {arguments[0]} failed:\n" + "\n".join((done.stdout + done.stderr).splitlines()[-20:])
@@ -48,12 +59,20 @@ def _docker(*arguments: str, variables: dict[str, str] | None = None) -> str:
     return done.stdout
 
 
+def _image() -> str:
+    return f"hivebench:{runtime.source_digest()}"
+
+
 class Compose(Backend):
     isolates_nodes = True
+    host = "Docker"
+    storage_advice = "as with `docker image prune --all`, or use a smaller scale"
 
     @staticmethod
     def machine() -> Machine:
         info = _engine().info()
+        if info["OSType"] != "linux":
+            raise ClusterError(f"Docker runs {info['OSType']} containers here. Switch it to Linux containers.")
         system = f"Docker {info['ServerVersion']} on {info['OSType']} {info['Architecture']}"
         return Machine(system=system, processor=machine.processor(), cores=info["NCPU"], memory=info["MemTotal"])
 
@@ -65,13 +84,26 @@ class Compose(Backend):
         if most > info["NCPU"]:
             raise InputError(f"`cpus` gives a worker {most:g} cores, and the Docker engine has {info['NCPU']}")
 
+    def storage(self) -> Path:
+        """Docker Desktop's is inside its virtual machine, whose disk is a file in the user's home."""
+        root = Path(_engine().info()["DockerRootDir"])
+        return root if os.access(root, os.F_OK) else Path.home()
+
+    def require_ports(self) -> str:
+        return "Docker chooses free ones"
+
+    def is_prepared(self) -> bool:
+        return bool(_engine().images.list(_image()))
+
     def prepare(self) -> None:
-        image = f"hivebench:{runtime.source_digest()}"
-        if not _engine().images.list(image):
+        if not self.is_prepared():
             log.info("Building the Hive image. The first build downloads about 800 MB.")
-            self._compose("build", "namenode")
+            try:
+                self._compose("build", "namenode")
+            except ClusterError as error:
+                raise ClusterError(f"{error}\n{runtime.AFTER_A_FAILED_BUILD}") from None
         if any(self.shape.link):
-            trial = f"run --rm --network none --cap-add NET_ADMIN --entrypoint tc {image} qdisc add dev lo root tbf"
+            trial = f"run --rm --network none --cap-add NET_ADMIN --entrypoint tc {_image()} qdisc add dev lo root tbf"
             try:
                 _docker(*trial.split(), "rate", "1mbit", "burst", "64kb", "latency", "50ms")
             except ClusterError as error:
@@ -98,6 +130,16 @@ class Compose(Backend):
         container = self._containers.get(node)
         return container.logs().decode(errors="replace") if container else ""
 
+    def trim_logs(self) -> None:
+        """docker-compose.yml has Docker do that."""
+
+    def shell(self, node: str, script: str) -> str:
+        try:
+            _, (output, _) = self._containers[node].exec_run(["bash", "-c", script], workdir="/state", demux=True)
+        except docker.errors.APIError as error:
+            raise ClusterError(f"{node} is not running: {error}") from error
+        return str((output or b"").decode(errors="replace"))
+
     @property
     def _project(self) -> str:
         return f"hivebench-{digest(str(self.home))[:8]}"
@@ -121,8 +163,6 @@ class Compose(Backend):
         return services
 
     def _compose(self, *arguments: str) -> None:
-        override = self.home / "workers.json"
-        override.write_text(json.dumps({"services": self._worker_services()}))
         variables = self.variables() | {
             "HIVEBENCH_IMAGE_TAG": runtime.source_digest(),
             "HIVEBENCH_NETWORK": self._project,
@@ -131,5 +171,6 @@ class Compose(Backend):
             # Empty: Docker chooses a free port.
             **{f"HIVEBENCH_{service}_PORT": "" for service in ("HDFS", "YARN", "HISTORY", "HIVE")},
         }
-        files = ["--file", str(COMPOSE_FILE), "--file", str(override)]
-        _docker("compose", "--project-name", self._project, *files, *arguments, variables=variables)
+        files = ["--file", str(COMPOSE_FILE), "--file", "-"]
+        workers = json.dumps({"services": self._worker_services()})
+        _docker("compose", "--project-name", self._project, *files, *arguments, variables=variables, given=workers)

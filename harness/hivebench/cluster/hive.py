@@ -3,7 +3,7 @@
 import contextlib
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
@@ -21,6 +21,7 @@ from hivebench.results.records import now
 
 _BUSY = (TOperationState.INITIALIZED_STATE, TOperationState.PENDING_STATE, TOperationState.RUNNING_STATE)
 MAX_ROWS = 1_000_000
+_WATCH_SECONDS = 10
 
 
 @dataclass
@@ -68,12 +69,18 @@ class Hive:
                 configuration=settings,
             )
 
-    def execute(self, sql: str, settings: Settings | None = None, timeout: float = CALL_SECONDS) -> Statement:
-        """Times a statement from submitting it to its last row."""
+    def execute(
+        self,
+        sql: str,
+        settings: Settings | None = None,
+        timeout: float = CALL_SECONDS,
+        watch: Callable[[], None] = lambda: None,
+    ) -> Statement:
+        """Times a statement from submitting it to its last row. `watch` is called now and then, to raise a fault."""
         cursor = _Cursor(self._connection, arraysize=10_000)
         statement = Statement(now())
         with _connection_errors():
-            start = time.perf_counter()
+            start = watched = time.perf_counter()
             statement.error = cursor.submit(sql, settings or {})
             statement.compile_seconds = time.perf_counter() - start
             if statement.error:
@@ -83,6 +90,9 @@ class Hive:
             while (status := cursor.poll(get_progress_update=False)).operationState in _BUSY:
                 if time.perf_counter() - start > timeout:
                     break
+                if time.perf_counter() - watched > _WATCH_SECONDS:
+                    watch()
+                    watched = time.perf_counter()
             ended = time.perf_counter()
             if status.operationState == TOperationState.FINISHED_STATE:
                 _fetch(cursor, statement)

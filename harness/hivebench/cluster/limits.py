@@ -10,6 +10,7 @@ from pathlib import Path
 
 from hivebench.cluster.cluster import Cluster
 from hivebench.errors import ClusterError
+from hivebench.paths import write_whole
 from hivebench.results.records import describe_limit
 
 _MOST_BYTES = 1 << 28
@@ -23,7 +24,7 @@ def measured_limits(cluster: Cluster, home: Path) -> dict[str, dict[str, float]]
     """By worker and by kind of limit. They are measured once for each start of a cluster."""
     file = home / "limits.json"
     if not file.exists():
-        file.write_text(json.dumps(_measure(cluster)))
+        write_whole(file, json.dumps(_measure(cluster)))
     return dict(json.loads(file.read_text()))
 
 

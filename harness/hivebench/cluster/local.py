@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -16,12 +17,25 @@ from hivebench.experiment.model import ClusterSpec
 from hivebench.paths import digest
 from hivebench.results.records import Machine
 
+# Those that Hadoop and Hive do not leave to the system's choice.
+_FIXED_PORTS = {
+    "namenode": [8020, 9870],
+    "resourcemanager": [8030, 8031, 8032, 8033, 8088],
+    "historyserver": [10020, 10033, 19888],
+    "hiveserver2": [10000],
+    "worker": [8040, 8042, 9864, 9866, 9867, 13562],
+}
+_LONGEST_LOG = 20_000_000
+
 
 class Local(Backend):
+    host = "this machine"
+    storage_advice = "use a smaller scale, or move the cache with XDG_CACHE_HOME"
+
     @staticmethod
     def machine() -> Machine:
         if sys.platform != "linux":
-            raise ClusterError("The local back end needs Linux. Start Docker, and hivebench will use that.")
+            raise ClusterError(f"The local back end needs Linux, and this is {sys.platform}. Use Docker.")
         return machine.host()
 
     @classmethod
@@ -32,12 +46,29 @@ class Local(Backend):
                 "Start Docker and use --backend docker, or limit `disk` alone."
             )
 
+    def storage(self) -> Path:
+        return self.home.parent
+
+    def require_ports(self) -> str:
+        for node, port in [(each, port) for each in self.nodes for port in _FIXED_PORTS[role(each)]]:
+            try:
+                socket.create_server((self.address(node)[0], port)).close()
+            except OSError:
+                raise ClusterError(
+                    f"Port {port}, which {node} needs, is in use by {_listener(port)}. "
+                    "Stop that, or use --backend docker, which takes free ports."
+                ) from None
+        return "all are free"
+
+    def is_prepared(self) -> bool:
+        return runtime.is_built()
+
     def prepare(self) -> None:
         runtime.build(self.environment("namenode"))
 
     def start(self) -> None:
         for node in self.nodes:
-            with self._log_file(node).open("wb") as log:
+            with self._log_file(node).open("ab") as log:
                 subprocess.Popen(
                     ["bash", str(runtime.runtime_folder() / "start"), role(node)],
                     env=self.environment(node),
@@ -68,6 +99,15 @@ class Local(Backend):
         file = self._log_file(node)
         return file.read_text(errors="replace") if file.exists() else ""
 
+    def trim_logs(self) -> None:
+        for file in map(self._log_file, self.nodes):
+            if file.stat().st_size > _LONGEST_LOG:
+                os.truncate(file, 0)
+
+    def shell(self, node: str, script: str) -> str:
+        done = subprocess.run(["bash", "-c", script], cwd=self.home / node, capture_output=True)
+        return done.stdout.decode(errors="replace")
+
     def _log_file(self, node: str) -> Path:
         return self.home / f"{node}.log"
 
@@ -97,6 +137,14 @@ class Local(Backend):
                 if node := states.get(process.environ().get("HIVEBENCH_STATE", "")):
                     found.append((process, node))
         return found
+
+
+def _listener(port: int) -> str:
+    for each in psutil.net_connections("tcp"):
+        if each.status == psutil.CONN_LISTEN and each.laddr and each.laddr.port == port and each.pid:
+            with contextlib.suppress(psutil.Error):
+                return f"{psutil.Process(each.pid).name()}, process {each.pid}"
+    return "another user's program"
 
 
 def _leads_its_session(process: psutil.Process) -> bool:

@@ -36,6 +36,10 @@ def processor() -> str:
     return model[1] if model else platform.machine()
 
 
+def needed_memory(workers: int, slots: int) -> int:
+    return _BASE + workers * (_PER_WORKER + slots * _PER_SLOT)
+
+
 def slots_per_worker(machine: Machine, workers: int) -> int:
     """A task per core, as far as the memory goes, and at least one on each worker."""
     affordable = (machine.memory - _BASE - workers * _PER_WORKER) // _PER_SLOT

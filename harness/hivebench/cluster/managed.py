@@ -8,8 +8,9 @@ from hivebench.cluster import runtime
 from hivebench.cluster.backend import Backend
 from hivebench.cluster.cluster import Cluster
 from hivebench.cluster.hadoop import Allocation, Web
-from hivebench.cluster.hive import Hive, Statement
+from hivebench.cluster.hive import Hive, Statement, applications_in
 from hivebench.cluster.limits import measured_limits
+from hivebench.cluster.pruning import prune
 from hivebench.cluster.transport import Endpoint
 from hivebench.errors import ClusterError
 from hivebench.experiment.model import Settings
@@ -39,11 +40,16 @@ class Managed(Cluster):
     def connect(self, settings: Settings | None = None) -> Hive:
         return Hive(Endpoint(*self.backend.address("hiveserver2")), settings or {})
 
+    def fault_behind(self, symptom: ClusterError) -> str:
+        # A dying node drops its connections a moment before its process is gone.
+        wait_for(self.backend.stopped_nodes, 2, every=0.3)
+        return super().fault_behind(symptom)
+
     def start(self) -> None:
         began = time.perf_counter()
         self.backend.start()
-        if not wait_for(lambda: not self._missing(), _START_SECONDS, every=0.5):
-            raise ClusterError(f"The cluster was not up after {_START_SECONDS} seconds: {self._missing()}")
+        if not wait_for(lambda: not self.missing(), _START_SECONDS, every=0.5):
+            raise ClusterError(f"The cluster was not up after {_START_SECONDS} seconds: {self.missing()}")
         self.start_seconds = time.perf_counter() - began
 
     def require_nodes(self) -> None:
@@ -60,7 +66,16 @@ class Managed(Cluster):
         return self.yarn.allocation()
 
     def diagnostics(self, statement: Statement) -> str:
-        return self.yarn.diagnostics(statement.started_at.timestamp())
+        said = [self.yarn.diagnostics(statement.started_at.timestamp())]
+        # Spark tells Hive of a failed task without its exception.
+        if "UnknownReason" in f"{statement.error} {statement.log}":
+            logs = " ".join(f"logs/userlogs/{each}/*/stderr" for each in applications_in(statement.log))
+            script = f"grep -h -A1 'Exception in task' {logs} </dev/null | tail -1"
+            said += [self.backend.shell(worker, script) for worker in self.workers]
+        return "\n".join(said)
+
+    def prune(self) -> None:
+        prune(self.backend, self.hdfs, self.yarn.running())
 
     def await_idle(self) -> None:
         if not wait_for(lambda: self.yarn.allocation().containers == 0, 15):
@@ -101,7 +116,7 @@ class Managed(Cluster):
             totals |= {"cpu_seconds": cpu, "bytes_received": bean["BytesReceived"], "bytes_sent": bean["BytesSent"]}
         return {name: total for name, total in totals.items() if total is not None}
 
-    def _missing(self) -> str | None:
+    def missing(self) -> str | None:
         self.require_nodes()
         try:
             self.connect().close()

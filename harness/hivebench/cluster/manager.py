@@ -12,23 +12,24 @@ from pathlib import Path
 import filelock
 from pydantic import BaseModel
 
-from hivebench.cluster import runtime
+from hivebench.cluster import preflight, runtime
 from hivebench.cluster.attached import Attached
 from hivebench.cluster.backend import Backend
 from hivebench.cluster.compose import Compose
 from hivebench.cluster.limits import measured_limits
 from hivebench.cluster.local import Local
 from hivebench.cluster.machine import slots_per_worker
-from hivebench.cluster.managed import Managed
+from hivebench.cluster.managed import Managed, wait_for
 from hivebench.errors import ClusterError, InputError
 from hivebench.experiment.model import ClusterSpec
-from hivebench.paths import cache
+from hivebench.paths import cache, write_whole
 from hivebench.results.records import Shape
 
 log = logging.getLogger(__name__)
 
 BACKENDS: dict[str, type[Backend]] = {"docker": Compose, "local": Local}
 _KEPT = "kept"
+_ATTACHED_PATIENCE_SECONDS = 300
 
 
 class _Description(BaseModel):
@@ -65,8 +66,12 @@ def _default_backend() -> str:
         return kept.shape.backend
     try:
         Compose.machine()
-    except ClusterError:
-        log.info("No Docker engine answers, so the cluster runs as local processes.")
+    except ClusterError as error:
+        if sys.platform != "linux":
+            raise ClusterError(
+                f"On {sys.platform} the cluster needs Docker. {str(error).split(', or use')[0]}."
+            ) from None
+        log.info("%s, so the cluster runs as local processes.", str(error).split(".")[0])
         return "local"
     return "docker"
 
@@ -97,13 +102,46 @@ def managed(shape: Shape) -> Iterator[Managed]:
     if kept := _kept_if_it_fits(shape):
         log.info("Using the cluster from `hivebench cluster up`.")
         kept.clear()
-        yield kept
+        try:
+            yield kept
+        finally:
+            # What was interrupted must not go on running. The cluster may have been restored meanwhile.
+            with contextlib.suppress(ClusterError):
+                (kept_cluster() or kept).clear()
         return
     if kept_cluster():
         log.info("The cluster from `hivebench cluster up` does not fit this experiment, and is left as it is.")
-    home = cache("clusters") / f"run-{os.getpid()}"
-    with _removed_after(home):
-        yield _start(home, shape)
+    with _removed_after(_home_of_a_run()):
+        yield _start(_home_of_a_run(), shape)
+
+
+def backend_for_a_run(shape: Shape) -> Backend:
+    return BACKENDS[shape.backend](_home_of_a_run(), shape)
+
+
+def require_fit_machine(shape: Shape, data_bytes: float) -> None:
+    if not shape.attach and not _kept_if_it_fits(shape):
+        preflight.require_memory(backend_for_a_run(shape))
+        preflight.require_disk(backend_for_a_run(shape), data_bytes)
+        backend_for_a_run(shape).require_ports()
+
+
+def restored(cluster: Managed | Attached) -> Managed | Attached:
+    """With nothing running on it. One that has lost a node is started afresh, as the others' state is in doubt."""
+    if isinstance(cluster, Attached):
+        log.info("Waiting for HiveServer2.")
+        wait_for(cluster.answers, _ATTACHED_PATIENCE_SECONDS, every=5)
+        return cluster
+    with contextlib.suppress(ClusterError):
+        if not cluster.missing():
+            cluster.clear()
+            return cluster
+    remove(cluster.backend.home)
+    return _start(cluster.backend.home, cluster.shape)
+
+
+def _home_of_a_run() -> Path:
+    return cache("clusters") / f"run-{os.getpid()}"
 
 
 def up(shape: Shape, prove: Callable[[Managed], None]) -> Managed:
@@ -145,8 +183,11 @@ def remove(home: Path) -> None:
 def _start(home: Path, shape: Shape) -> Managed:
     _remove_abandoned()
     home.mkdir(exist_ok=True)
-    (home / "cluster.json").write_text(_Description(shape=shape, runtime=runtime.source_digest()).model_dump_json())
+    write_whole(home / "cluster.json", _Description(shape=shape, runtime=runtime.source_digest()).model_dump_json())
     backend = BACKENDS[shape.backend](home, shape)
+    preflight.require_memory(backend)
+    preflight.require_disk(backend)
+    backend.require_ports()
     backend.prepare()
     log.info("Starting HDFS, YARN and Hive with %d workers (%s).", shape.workers, shape.backend)
     cluster = Managed(backend)

@@ -19,6 +19,10 @@ log = logging.getLogger(__name__)
 # Debian's and Red Hat's: they hold a company proxy's certificate where the fetched JDK would not.
 _SYSTEM_TRUST_STORES = [Path("/etc/ssl/certs/java/cacerts"), Path("/etc/pki/java/cacerts")]
 
+AFTER_A_FAILED_BUILD = (
+    "If a download failed, check the network or your proxy and try again: what arrived whole is kept."
+)
+
 
 @once
 def source_digest() -> str:
@@ -52,10 +56,14 @@ def runtime_folder() -> Path:
     return cache("runtime") / digest(source_digest(), str(java_home()))
 
 
+def is_built() -> bool:
+    return (runtime_folder() / "built").exists()
+
+
 def build(environment: dict[str, str]) -> None:
     """`environment` is a node's: the class-data archive is valid only for JVMs that start the same way."""
     folder = runtime_folder()
-    if (folder / "built").exists():
+    if is_built():
         return
     for path in (folder, java_home()):
         if not re.fullmatch(r"[\w./+@-]+", str(path)):
@@ -73,8 +81,9 @@ def build(environment: dict[str, str]) -> None:
     trust = [f"-Djavax.net.ssl.trustStore={store}" for store in _SYSTEM_TRUST_STORES if store.exists()]
     options = " ".join(["-XX:TieredStopAtLevel=1", *trust[:1], os.environ.get("MAVEN_OPTS", "")])
     maven_environment = {**os.environ, "JAVA_HOME": str(java_home()), "MAVEN_OPTS": options}
-    # -U: Maven would otherwise remember a failed download for a day.
-    _step("Maven", [str(maven / "bin/mvn"), "--batch-mode", "--quiet", "-U", "package"], folder, maven_environment)
+    # Maven would otherwise keep a damaged download, and remember a failed one for a day.
+    maven_options = ["--batch-mode", "--quiet", "--strict-checksums", "--update-snapshots"]
+    _step("Maven", [str(maven / "bin/mvn"), *maven_options, "package"], folder, maven_environment)
     _step("Preparing the runtime", ["bash", "prepare"], folder, environment)
     (folder / "built").touch()
 
@@ -114,4 +123,6 @@ def _step(name: str, command: list[str], folder: Path, environment: dict[str, st
         command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     )
     if done.returncode:
-        raise ClusterError(f"{name} failed:\n" + "\n".join(done.stdout.splitlines()[-15:]))
+        # Without Maven's closing advice on its own flags.
+        lines = done.stdout.partition("\n[ERROR] \n")[0].splitlines()
+        raise ClusterError("\n".join([f"{name} failed:", *(line[:600] for line in lines[-15:]), AFTER_A_FAILED_BUILD]))

@@ -4,7 +4,6 @@ import contextlib
 import importlib.metadata
 import itertools
 import logging
-import tempfile
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,7 +19,7 @@ from hivebench.data.store import Source
 from hivebench.data.translate import Untranslatable
 from hivebench.experiment.script import Script
 from hivebench.experiment.workload import Workload
-from hivebench.paths import cache, digest
+from hivebench.paths import cache, digest, scratch_in, write_whole
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -47,9 +46,7 @@ def references(
                 except Untranslatable as error:
                     failures[query] = str(error)
                     continue
-                partial = files[query].with_suffix(".partial")
-                partial.write_text(answer.model_dump_json(), encoding="utf-8")
-                partial.replace(files[query])
+                write_whole(files[query], answer.model_dump_json())
     return {
         query: failures.get(query) or Reference.model_validate_json(file.read_bytes()) for query, file in files.items()
     }
@@ -68,7 +65,7 @@ def _database(workload: Workload, sources: dict[str, Source]) -> Iterator["DuckD
         "autoinstall_known_extensions": "false",
     }
     with (
-        tempfile.TemporaryDirectory(dir=cache("answers")) as scratch,
+        scratch_in(cache("answers")) as scratch,
         duckdb.connect(Path(scratch) / "tables.duckdb", config={**limits}) as database,
     ):
         database.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")

@@ -2,14 +2,13 @@
 
 import hashlib
 import shutil
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 from pydantic import BaseModel, TypeAdapter
 
-from hivebench.errors import ClusterError
-from hivebench.paths import cache
+from hivebench.cluster.preflight import require_cache_space
+from hivebench.paths import cache, scratch_in
 
 
 class Source(BaseModel):
@@ -39,12 +38,9 @@ def stored(name: str, needed_bytes: float, write: Callable[[Path], None]) -> dic
 
 
 def _write(folder: Path, needed: float, write: Callable[[Path], None]) -> None:
-    if needed > (free := shutil.disk_usage(folder.parent).free):
-        raise ClusterError(
-            f"The data needs {needed / 1e9:.1f} GB in {folder.parent}, which has {free / 1e9:.1f} GB free"
-        )
+    require_cache_space(needed)
     # The folder gets its name only when it is whole.
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+    with scratch_in(folder.parent) as scratch:
         partial = Path(scratch) / "data"
         partial.mkdir()
         write(partial)

@@ -68,6 +68,11 @@ class Engine(ABC):
         """The measures that the log itself gives."""
         return {}
 
+    @staticmethod
+    def exceptions(history: History) -> list[str]:
+        """Why tasks failed, where the engine does not tell Hive."""
+        return []
+
     @abstractmethod
     def history(self, log: str) -> History | None:
         """The engine's own files for the statements with this operation log; None until they are complete."""

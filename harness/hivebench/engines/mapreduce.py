@@ -55,6 +55,15 @@ class MapReduce(Engine):
         return found if len(found) == len(wanted) else None
 
     @staticmethod
+    def exceptions(history: History) -> list[str]:
+        failed = (
+            event for file in history.values() for kind, event in _events(file) if kind.endswith("ATTEMPT_FAILED")
+        )
+        # The first line and the innermost cause.
+        traces = (re.findall(r"(?m)\A.+|^Caused by: .+", event["error"]) for event in failed)
+        return list(dict.fromkeys(line[:600] for trace in traces for line in trace[:1] + trace[-1:]))[:4]
+
+    @staticmethod
     def jobs(history: History) -> list[Job]:
         return [_job(history[name]) for name in sorted(history)]
 
@@ -68,10 +77,14 @@ def stage_name(job_name: str, otherwise: str) -> str:
     return stage[0] if (stage := re.search(r"Stage-\d+(?=\)?$)", job_name)) else otherwise
 
 
-def _job(file: bytes) -> Job:
+def _events(file: bytes) -> list[tuple[str, Any]]:
     # The first two lines name the format and give the Avro schema.
     lines = [json.loads(line) for line in file.splitlines()[2:] if line.strip()]
-    events = [(line["type"], next(iter(line["event"].values()))) for line in lines]
+    return [(line["type"], next(iter(line["event"].values()))) for line in lines]
+
+
+def _job(file: bytes) -> Job:
+    events = _events(file)
     last = dict(events)
     submitted = last["JOB_SUBMITTED"]
     ended = last.get("JOB_FINISHED") or last.get("JOB_FAILED") or last.get("JOB_KILLED") or last["JOB_ERROR"]

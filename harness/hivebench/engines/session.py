@@ -103,6 +103,8 @@ class Session:
         known = set(self._applications)
         measured = self._run(script, target, variant, timeout, explain)
         self._scrape(measured)
+        if measured.last.outcome == "failed" and self.cluster.is_ours:
+            measured.last.error = "\n".join([measured.last.error or "", *self.engine.exceptions(measured.history)])
         measured.notes += self._doubts(measured, known)
         return measured
 
@@ -116,7 +118,9 @@ class Session:
             if explain and has_plan(step.sql):
                 self._explain(step.sql, target, settings, measured)
             before = self.cluster.totals()
-            statement = self._hive.execute(step.sql, settings, timeout - (measured.total("seconds") or 0))
+            # With a worker gone, a query waits many minutes for its blocks.
+            left = timeout - (measured.total("seconds") or 0)
+            statement = self._hive.execute(step.sql, settings, left, watch=self.cluster.require_nodes)
             measured.count_use(before, self.cluster.totals())
             measured.ran.append((step, statement))
             if statement.outcome != "done":

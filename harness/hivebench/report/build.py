@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from hivebench.paths import write_whole
 from hivebench.report.analysis import Analysis
 from hivebench.report.figures import write_figures
 from hivebench.report.page import report_page
@@ -16,7 +17,7 @@ def write_report(run: Run, folder: Path, figures: bool = True) -> Analysis:
         write_csv(tables.statements, folder / "statements.csv")
     write_csv(tables.tasks, folder / "tasks.csv")
     analysis = Analysis(run)
-    (folder / "report.html").write_text(report_page(analysis), encoding="utf-8")
+    write_whole(folder / "report.html", report_page(analysis))
     if figures:
         write_figures(analysis, folder / "figures")
     return analysis

@@ -23,7 +23,15 @@ def cautions(timings: Timings, effects: list[Effect]) -> Iterator[str]:
         yield "With two rounds, intervals are wide and one outlier moves a median. Run 3 or more."
     if noisy := [cell for cell, times in timings.times.items() if _noisy(list(times.values()))]:
         yield f"Times vary by over 10% in {len(noisy)} of {len(timings.times)} cells: {cell_names(noisy)}."
-    if resumed := len(run.starts) - len(run.shapes):
+    faults = [
+        start.restored_after.splitlines()[0].split(". ")[0].rstrip(".") for start in run.starts if start.restored_after
+    ]
+    if faults:
+        yield f"The cluster was restored {counted(len(faults), 'time')}: {listed(list(dict.fromkeys(faults)), most=3)}."
+    if run.voided:
+        voided = [each.cell for each in run.voided]
+        yield f"A fault voided {counted(len(voided), 'attempt')}, at {cell_names(voided)}."
+    if resumed := len(run.starts) - len(run.shapes) - len(faults):
         yield f"The run was resumed {counted(resumed, 'time')}, so its rounds do not all share a cluster."
     if any(each.factor == "cluster" and each.suite.p is not None for each in effects):
         yield "Clusters ran one after another, so an interval between two of them does not cover drift or their starts."

@@ -29,8 +29,8 @@ def frames(run: Run) -> Frames:
         | {"status": execution.status, "started_at": execution.started_at}
         | measures(execution)
         | {"notes": "; ".join(execution.notes) or None, "error": execution.error}
-        | {"reference": execution.checked.reference}
-        for execution in run.executions
+        | {"reference": execution.checked.reference, "void": execution.void}
+        for execution in sorted([*run.executions, *run.voided], key=lambda execution: execution.started_at)
     ]
     statements = [
         _which(execution) | statement.model_dump() for execution in run.executions for statement in execution.statements

@@ -80,6 +80,8 @@ class Start(OnCluster):
     measured: dict[str, dict[str, float]] = {}
     # What an attached cluster does not give, in sentences.
     missing: list[str] = []
+    # The fault that made this start necessary. Without one, a later start is a resumed run's.
+    restored_after: str | None = None
 
 
 class Table(BaseModel):
@@ -227,6 +229,8 @@ class Execution(InCell):
     round: int
     status: Status
     error: str | None = None
+    # It failed by a fault of the cluster or the host, and was tried again under another id.
+    void: bool = False
     notes: list[str] = []
     started_at: datetime
     seconds: float

@@ -18,7 +18,9 @@ class Run:
         self.datasets = {(record.cluster, record.name): record for record in records if isinstance(record, Loaded)}
         self.warmups = [record for record in records if isinstance(record, Warmup)]
         self.plans = {record.cell: record for record in records if isinstance(record, Explained)}
-        self.executions = settled(self.experiment, [record for record in records if isinstance(record, Execution)])
+        attempts = [record for record in records if isinstance(record, Execution)]
+        self.voided = [each for each in attempts if each.void]
+        self.executions = settled(self.experiment, [each for each in attempts if not each.void])
 
     @cached_property
     def right(self) -> dict[Cell, list[Execution]]:

@@ -27,6 +27,28 @@ def _sizes(experiment: Experiment, dataset: str) -> dict[str, float]:
     )
 
 
+def cached_bytes(experiment: Experiment) -> float:
+    """The largest dataset as text."""
+    return 1e6 * max(sum(_sizes(experiment, dataset).values()) for dataset in experiment.datasets)
+
+
+def stored_bytes(experiment: Experiment, cluster: str) -> float:
+    """On HDFS, with room for a query to shuffle as much as the largest dataset holds."""
+
+    def stored(name: str) -> float:
+        dataset = experiment.datasets[name]
+        share = 1 if (dataset.format, dataset.codec) == ("text", "none") else 0.4
+        return (
+            1e6
+            * sum(_sizes(experiment, name).values())
+            * share
+            * (dataset.placement.lowered_from or dataset.replication)
+        )
+
+    used = {cell.dataset for cell in experiment.cells() if cell.cluster == cluster}
+    return sum(map(stored, used)) + cached_bytes(experiment)
+
+
 def cell_seconds(experiment: Experiment, cell: Cell) -> float:
     cost = ENGINES[cell.engine].cost
     tables = Workload.named(experiment.workload).scans(script_for(experiment, cell.query, cell.dataset))

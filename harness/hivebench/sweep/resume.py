@@ -6,8 +6,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from hivebench.engines import session_settings
 from hivebench.errors import InputError
 from hivebench.experiment.model import Experiment
+from hivebench.experiment.plan import Trial, plan
 from hivebench.experiment.script import Script
 from hivebench.experiment.workload import script_for
 from hivebench.paths import file_name
@@ -36,6 +38,11 @@ def open_folder(experiment: Experiment, shapes: dict[str, Shape], out: Path | No
     except OSError as error:
         raise InputError(f"Cannot write to {folder.path}: {error.strerror}") from None
     return folder
+
+
+def pending(run: Run) -> list[Trial]:
+    done = {(execution.cell, execution.round) for execution in run.executions}
+    return [trial for trial in plan(run.experiment, session_settings) if (trial.cell, trial.round) not in done]
 
 
 def require_same_platform(folder: RunFolder, start: Start) -> None:

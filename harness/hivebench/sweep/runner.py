@@ -5,26 +5,33 @@ import itertools
 import logging
 import platform
 from collections.abc import Generator, Iterable, Iterator
+from datetime import datetime
 
 from hivebench.cluster.attached import Attached
-from hivebench.cluster.hive import Refused
 from hivebench.cluster.managed import Managed
 from hivebench.data import guest, loader
 from hivebench.data.checker import Answer, Verdict
 from hivebench.data.files import DatasetFiles
+from hivebench.engines import ENGINES
 from hivebench.engines.measurement import Measurement
 from hivebench.engines.session import ANY_JOB, Session, Target
-from hivebench.errors import InputError
+from hivebench.errors import ClusterError, InputError
 from hivebench.experiment.model import Experiment
 from hivebench.experiment.plan import Trial
 from hivebench.experiment.script import Script
 from hivebench.experiment.workload import script_for, warmup_for
 from hivebench.results.folder import RunFolder
-from hivebench.results.records import Checked, Execution, Explained, Loaded, Timed
+from hivebench.results.records import Checked, Execution, Explained, Loaded, Timed, now
 from hivebench.sweep.checking import Checking
 from hivebench.sweep.resume import require_same_data
+from hivebench.sweep.settings import require_settings
+from hivebench.sweep.vigil import awake
 
 log = logging.getLogger(__name__)
+
+# A query that brings the cluster down this often has failed, and the sweep goes on without it.
+_ATTEMPTS = 3
+_PRUNE_EVERY = 10
 
 
 class Runner:
@@ -41,6 +48,7 @@ class Runner:
         used = dict.fromkeys(cell.dataset for cell in self._cells)
         self._targets = {name: Target(database) for name in used if (database := experiment.datasets[name].database)}
         self._visits = contextlib.ExitStack()
+        self._counter = itertools.count(1)
 
     def prepare(self, datasets: list[DatasetFiles]) -> None:
         self._require_settings_and_databases()
@@ -65,24 +73,27 @@ class Runner:
                             Session(self._cluster, trial.session.engine, dict(trial.session.settings))
                         )
                         self._warm_up(session)
-                    execution = self._execute(session, trial)
+                    began = now()
+                    try:
+                        execution = self._execute(session, trial)
+                    except ClusterError as symptom:
+                        if not (execution := self._record_fault(trial, began, symptom)).void:
+                            yield trial, execution
+                        raise
                     yield trial, execution
+                    if next(self._counter) % _PRUNE_EVERY == 0:
+                        self._cluster.prune()
                     if execution.status == "timeout" or not session.is_warm:
                         open_session.close()
                         session = None
 
     def _require_settings_and_databases(self) -> None:
         scripts = (script_for(self._experiment, cell.query, cell.dataset) for cell in self._cells)
-        asked = {f"Variant {name}": settings for name, settings in self._experiment.variants.items()}
-        asked |= {str(script.where): script.settings for script in scripts}
-        trials = {f"SET {key}={value}": who for who, settings in asked.items() for key, value in settings.items()}
-        trials |= {f"USE `{target.database}`": f"Dataset {name}" for name, target in self._targets.items()}
         with contextlib.closing(self._cluster.connect()) as hive:
-            for sql, who in trials.items():
-                try:
-                    hive.rows(sql)
-                except Refused as error:
-                    raise InputError(f"{who}: Hive refuses {sql}. {error}") from None
+            require_settings(hive, self._experiment.variants, {str(each.where): each.settings for each in scripts})
+            for name, target in self._targets.items():
+                if error := hive.execute(f"USE `{target.database}`").error:
+                    raise InputError(f"Dataset {name}: {error}")
 
     def _load(self, datasets: list[DatasetFiles]) -> Iterator[tuple[Target, Loaded]]:
         cluster = self._cluster
@@ -111,11 +122,35 @@ class Runner:
         warmup.cluster = self._name
         self._folder.append(warmup)
 
+    def _record_fault(self, trial: Trial, began: datetime, symptom: ClusterError) -> Execution:
+        seconds, cell = (now() - began).total_seconds(), trial.cell
+        attempt = 1 + sum((each.cell, each.round) == (cell, trial.round) for each in self._earlier.voided)
+        is_void = attempt < _ATTEMPTS
+        if not is_void and cell not in self._explained:
+            sql = script_for(self._experiment, cell.query, cell.dataset).sql
+            self._folder.append(Explained(**cell._asdict(), sql=sql, settings={}, seconds=0))
+        execution = Execution(
+            **cell._asdict(),
+            id=f"{trial.id}-{attempt}" if is_void else trial.id,
+            round=trial.round,
+            status="failed",
+            error=self._cluster.fault_behind(symptom),
+            void=is_void,
+            started_at=began,
+            seconds=seconds,
+            settle_seconds=0,
+            polling_seconds=ENGINES[cell.engine].polling_seconds[self._cluster.shape.profile],
+            checked=Checked(),
+        )
+        self._folder.append(execution)
+        return execution
+
     def _execute(self, session: Session, trial: Trial) -> Execution:
         cell, experiment = trial.cell, self._experiment
         script, target = script_for(experiment, cell.query, cell.dataset), self._targets[cell.dataset]
         variant = experiment.variants[cell.variant]
-        measured = session.measure(script, target, variant, experiment.timeout, explain=cell not in self._explained)
+        with awake():
+            measured = session.measure(script, target, variant, experiment.timeout, explain=cell not in self._explained)
         if cell not in self._explained:
             self._explained.add(cell)
             self._folder.append(

@@ -2,28 +2,29 @@
 
 import contextlib
 import importlib.metadata
-import itertools
 import logging
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from hivebench.cluster import manager
+from hivebench.cluster import manager, preflight
+from hivebench.cluster.attached import Attached
 from hivebench.cluster.cluster import Cluster
+from hivebench.cluster.managed import Managed
 from hivebench.data import tpch
 from hivebench.data.files import DatasetFiles
-from hivebench.engines import session_settings
 from hivebench.engines.discovery import with_available_engines
 from hivebench.errors import ClusterError
 from hivebench.experiment.model import Experiment
-from hivebench.experiment.plan import Trial, plan
 from hivebench.results.folder import RunFolder
-from hivebench.results.records import Execution
-from hivebench.sweep.estimate import Forecast, duration
-from hivebench.sweep.resume import open_folder, require_same_platform
+from hivebench.sweep.estimate import stored_bytes
+from hivebench.sweep.progress import Progress
+from hivebench.sweep.resume import open_folder, pending, require_same_platform
 from hivebench.sweep.runner import Runner
 
 log = logging.getLogger(__name__)
+
+# Of the record, the histories and the answers.
+_BYTES_PER_EXECUTION = 100_000
 
 
 def sweep(experiment: Experiment, backend: str | None = None, out: Path | None = None) -> RunFolder:
@@ -31,24 +32,22 @@ def sweep(experiment: Experiment, backend: str | None = None, out: Path | None =
     with manager.exclusive(f"run {experiment.name}"):
         experiment = with_available_engines(experiment)
         folder = open_folder(experiment, shapes, out)
-        done = {(execution.cell, execution.round) for execution in folder.read().executions}
-        trials = [trial for trial in plan(experiment, session_settings) if (trial.cell, trial.round) not in done]
-        if done:
-            log.info("Resuming %s: %d of %d executions are done.", folder.path, len(done), experiment.executions)
-        try:
-            # Before any cluster starts, so that data which cannot be made is refused first.
-            datasets = {name: _datasets(experiment, name) for name in {trial.cell.cluster: None for trial in trials}}
-            forecast = Forecast(experiment, trials)
-            for name, own in itertools.groupby(trials, key=lambda trial: trial.cell.cluster):
+        trials = pending(folder.read())
+        if done := experiment.executions - len(trials):
+            log.info("Resuming %s: %d of %d executions are done.", folder.path, done, experiment.executions)
+        names = list(dict.fromkeys(trial.cell.cluster for trial in trials))
+        with _reported(folder):
+            # Before any cluster starts, so that what cannot work is refused first.
+            preflight.require_space(folder.path, _BYTES_PER_EXECUTION * len(trials), "or choose another --out")
+            for name in names:
+                manager.require_fit_machine(shapes[name], stored_bytes(experiment, name))
+            datasets = {name: _datasets(experiment, name) for name in names}
+            progress = Progress(experiment, trials)
+            for name in names:
                 if len(shapes) > 1:
                     log.info("Cluster %s: %s.", name, shapes[name].describe())
-                with manager.cluster_for(shapes[name]) as cluster, _blaming_stopped_nodes(cluster):
-                    _record_start(experiment, name, cluster, folder)
-                    with contextlib.closing(Runner(experiment, name, cluster, folder)) as runner:
-                        runner.prepare(datasets[name])
-                        _run(experiment, runner, folder, list(own), forecast)
-        finally:
-            _report(folder)
+                with manager.cluster_for(shapes[name]) as cluster:
+                    _Stint(experiment, name, datasets[name], folder, progress).see_through(cluster)
     return folder
 
 
@@ -58,62 +57,70 @@ def _datasets(experiment: Experiment, cluster: str) -> list[DatasetFiles]:
     return [DatasetFiles(experiment, name, spec) for name in used if not experiment.datasets[name].database]
 
 
+class _Stint:
+    """All that is left to run on one cluster."""
+
+    def __init__(
+        self, experiment: Experiment, name: str, datasets: list[DatasetFiles], folder: RunFolder, progress: Progress
+    ) -> None:
+        self._experiment, self._name, self._datasets = experiment, name, datasets
+        self._folder, self._progress = folder, progress
+
+    def see_through(self, cluster: Managed | Attached) -> None:
+        """After a fault the cluster is restored, and its data is read back, as at any start."""
+        restored_after, attempts_at_last_fault = None, None
+        while self._progress.left_on(self._name):
+            try:
+                self._record_start(cluster, restored_after)
+                self._run(cluster)
+            except ClusterError as symptom:
+                restored_after, run = cluster.fault_behind(symptom), self._folder.read()
+                # Restoring it did not even get as far as a query.
+                if (attempts := len(run.executions) + len(run.voided)) == attempts_at_last_fault:
+                    raise ClusterError(restored_after) from None
+                attempts_at_last_fault = attempts
+                if self._progress.left_on(self._name):
+                    log.warning("%s\nRestoring the cluster.", restored_after)
+                    cluster = manager.restored(cluster)
+
+    def _record_start(self, cluster: Cluster, restored_after: str | None) -> None:
+        start = cluster.start_record()
+        start.cluster, start.restored_after = self._name, restored_after
+        start.versions |= {"tpchgen-cli": tpch.generator_version()} if self._experiment.is_tpch else {}
+        start.versions["DuckDB"] = importlib.metadata.version("duckdb")
+        for sentence in start.missing:
+            log.warning("%s", sentence)
+        require_same_platform(self._folder, start)
+        self._folder.append(start)
+
+    def _run(self, cluster: Managed | Attached) -> None:
+        trials = self._progress.left_on(self._name)
+        last_of_round = {trial.round: trial for trial in trials}
+        with contextlib.closing(Runner(self._experiment, self._name, cluster, self._folder)) as runner:
+            runner.prepare(self._datasets)
+            self._progress.resume()
+            with contextlib.closing(runner.run(trials)) as executions:
+                for trial, execution in executions:
+                    self._progress.finish(trial, execution)
+                    if trial == last_of_round[trial.round] and not self._progress.is_done:
+                        _report(self._folder, figures=False)
+
+
 @contextlib.contextmanager
-def _blaming_stopped_nodes(cluster: Cluster) -> Iterator[None]:
-    """A node that has stopped is the cause, and the error at hand only its symptom."""
+def _reported(folder: RunFolder) -> Iterator[None]:
+    """Someone who interrupts a run does not want to wait for figures."""
+    figures = True
     try:
         yield
-    except ClusterError:
-        cluster.require_nodes()
+    except KeyboardInterrupt:
+        figures = False
+        log.warning("Interrupted. What finished is in %s, and the same command resumes it.", folder.path)
         raise
+    finally:
+        _report(folder, figures)
 
 
-def _record_start(experiment: Experiment, name: str, cluster: Cluster, folder: RunFolder) -> None:
-    start = cluster.start_record()
-    start.cluster = name
-    start.versions |= {"tpchgen-cli": tpch.generator_version()} if experiment.is_tpch else {}
-    start.versions["DuckDB"] = importlib.metadata.version("duckdb")
-    for sentence in start.missing:
-        log.warning("%s", sentence)
-    require_same_platform(folder, start)
-    folder.append(start)
-
-
-def _run(experiment: Experiment, runner: Runner, folder: RunFolder, trials: list[Trial], forecast: Forecast) -> None:
-    last_of_round = {trial.round: trial for trial in trials}
-    since, total = time.perf_counter(), experiment.executions
-    with contextlib.closing(runner.run(trials)) as executions:
-        for trial, execution in executions:
-            forecast.finish(trial, time.perf_counter() - since)
-            since = time.perf_counter()
-            _show_progress(experiment, execution, forecast, total)
-            if trial == last_of_round[trial.round] and forecast.left:
-                _report(folder, figures=False)
-
-
-def _show_progress(experiment: Experiment, execution: Execution, forecast: Forecast, total: int) -> None:
-    cell = [
-        execution.engine,
-        execution.query,
-        execution.dataset,
-        *([execution.variant] if len(experiment.variants) > 1 else []),
-    ]
-    log.info(
-        "[%*d/%d] round %d  %-28s %6.1f s  %-7s %s",
-        len(str(total)),
-        total - len(forecast.left),
-        total,
-        execution.round,
-        " ".join(cell),
-        execution.seconds,
-        execution.status,
-        f"{duration(forecast.seconds_left())} left" if forecast.left else "",
-    )
-    if execution.error:
-        log.warning("%s", execution.error)
-
-
-def _report(folder: RunFolder, figures: bool = True) -> None:
+def _report(folder: RunFolder, figures: bool) -> None:
     run = folder.read()
     if run.executions:
         # Imported late: the plotting libraries take a second to load, which would delay the first query.
