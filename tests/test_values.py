@@ -91,7 +91,7 @@ def database(zipf=None, keys=KEYS, seed=1):
     with tempfile.TemporaryDirectory() as folder:
         files = plain | ({} if zipf is None else written(zipf, keys, seed, Path(folder)))
         for name, file in (files | {f"plain_{table}": plain[table] for table in ("orders", "lineitem")}).items():
-            columns = {**TPCH.types(name.removeprefix("plain_")), "line_end": "STRING"}
+            columns = {**TPCH.tables[name.removeprefix("plain_")], "line_end": "STRING"}
             connection.execute(
                 f"CREATE TABLE {name} AS FROM read_csv(?, delim='|', auto_detect=false, columns={columns})", [str(file)]
             )

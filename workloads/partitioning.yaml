@@ -1,6 +1,6 @@
 # Which way of dividing a table's rows among files lets a query skip data, and which balances its tasks?
 # Q6 filters lineitem by l_shipdate, Q12 by l_shipmode, and Q1 reads nearly all of it.
-# About 6 minutes for the first round on two cores. Remove `only` to run every query on every engine.
+# About 5 minutes for the first round on two cores. Remove `only` to run every query on every engine.
 name: partitioning
 queries: [1, 6, 12]
 datasets:

@@ -1,5 +1,5 @@
 # Does lowering the replication factor leave hot spots, and does balanced deletion avoid them?
-# About 6 minutes for the first round on two cores. Remove `only` to run every query on every engine.
+# About 5 minutes for the first round on two cores. Remove `only` to run every query on every engine.
 name: replication
 queries: [1, 6, 14]
 datasets:

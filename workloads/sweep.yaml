@@ -1,5 +1,5 @@
 # Which engine suits each TPC-H query, and what do uneven blocks and hot keys cost it?
-# About an hour a round on two cores; 42 minutes with --datasets uniform,skewed.
+# About 40 minutes a round on two cores with --datasets uniform,skewed, and half as much again for hot-keys.
 name: sweep
 scale: 0.1
 engines: [mr, tez, spark]

@@ -1,5 +1,5 @@
 # What happens to a shuffle join when a few keys own most rows?
-# About 6 minutes for the first round on two cores. Remove `only` to run every query on every engine.
+# About 5 minutes for the first round on two cores. Remove `only` to run every query on every engine.
 name: value-skew
 queries: [9, 13, 17]
 datasets:
