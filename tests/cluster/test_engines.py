@@ -29,6 +29,7 @@ DISK = 10_000_000
 CLUSTER = "cluster: {workers: 3, slots: 1, disk: 10 MB/s}\nrounds: 1\n"
 SKEW = CLUSTER + "queries: 6\ndatasets: {uniform: {}, skewed: {placement: {zipf: 2}}}\n"
 ENGINES = ["mr", "tez", "spark"]
+same_on_any_back_end = pytest.mark.skipif(BACKEND != "local", reason="the local back end has run it")
 
 
 @pytest.fixture(scope="module")
@@ -166,6 +167,7 @@ def test_nothing_listens_where_another_machine_can_reach_it(skew, listeners):
         assert [address for address, _ in listeners if not ipaddress.ip_address(address).is_loopback] == []
 
 
+@same_on_any_back_end
 def test_hives_own_default_makes_q9_wrong_and_a_failure_does_not_stop_the_sweep(folder):
     variants = """variants:
       default: {}
@@ -184,6 +186,7 @@ def test_hives_own_default_makes_q9_wrong_and_a_failure_does_not_stop_the_sweep(
     assert [cell.variant for cell in RunFolder(folder / "q9").read().right] == ["default"]
 
 
+@same_on_any_back_end
 @pytest.mark.parametrize(
     ("setting", "message"),
     [
