@@ -92,8 +92,12 @@ class Local(Backend):
         return f"127.{10 + subnet[0] % 240}.{subnet[1]}.{self.nodes.index(node) + 2}", PORTS[role(node)]
 
     def stopped_nodes(self) -> list[str]:
-        running = {node for process, node in self._processes() if _leads_its_session(process)}
-        return [node for node in self.nodes if node not in running]
+        stopped = self._without_a_process(self.nodes)
+        if stopped:
+            # A process shows no environment for an instant while its shell becomes Java.
+            time.sleep(0.2)
+            stopped = self._without_a_process(stopped)
+        return stopped
 
     def log(self, node: str) -> str:
         file = self._log_file(node)
@@ -107,6 +111,10 @@ class Local(Backend):
     def shell(self, node: str, script: str) -> str:
         done = subprocess.run(["bash", "-c", script], cwd=self.home / node, capture_output=True)
         return done.stdout.decode(errors="replace")
+
+    def _without_a_process(self, nodes: list[str]) -> list[str]:
+        running = {node for process, node in self._processes() if _leads_its_session(process)}
+        return [node for node in nodes if node not in running]
 
     def _log_file(self, node: str) -> Path:
         return self.home / f"{node}.log"
