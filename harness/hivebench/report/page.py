@@ -60,7 +60,10 @@ def report_page(analysis: Analysis) -> str:
 
 def comparison_page(comparison: Comparison, names: tuple[str, str]) -> str:
     return _TEMPLATES.get_template("compare.html").render(
-        is_tpch=comparison.b.run.experiment.is_tpch, comparison=comparison, names=names, axis=RatioAxis(comparison.effects)
+        is_tpch=comparison.b.run.experiment.is_tpch,
+        comparison=comparison,
+        names=names,
+        axis=RatioAxis(comparison.effects),
     )
 
 
