@@ -11,7 +11,7 @@ from sqlglot import exp
 from hivebench.cluster.cluster import Cluster
 from hivebench.cluster.hive import Hive, Refused
 from hivebench.errors import ClusterError, InputError
-from hivebench.experiment.changes import plain_name
+from hivebench.experiment.changes import plain_name, quoted_name
 
 
 @dataclass
@@ -29,7 +29,7 @@ def inspect(cluster: Cluster, table: str) -> Spread:
         raise InputError(f"{table!r} is not a table's name: write it as table or database.table")
     with contextlib.closing(cluster.connect()) as hive:
         try:
-            folders = _folders(hive, ".".join(f"`{part}`" for part in table.split(".")))
+            folders = _folders(hive, quoted_name(table))
         except Refused as error:
             raise InputError(str(error)) from None
     spread = Spread()

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 PASSWORD_VARIABLE = "HIVEBENCH_PASSWORD"
 _SECRET = re.compile(r"(?i)password|passwd|secret|token|jwt|http\.header\.|http\.cookie\.")
-_USE_THE_ENVIRONMENT = f"a password here would be stored with the results: remove it, and set {PASSWORD_VARIABLE}"
+USE_THE_ENVIRONMENT = f"a password here would be stored with the results: remove it, and set {PASSWORD_VARIABLE}"
 _URL = re.compile(r"(?i)(?:(?:jdbc:)?hive2://)?([^/;?#]+)(?:/([^;?#]*))?([^?#]*)(?:\?([^#]*))?(?:#(.*))?")
 
 
@@ -28,7 +28,7 @@ class Address:
         options, settings, variables = map(_pairs, parts.groups()[2:])
         options = {name.lower(): value for name, value in options.items()}
         if "@" in url.partition(";")[0] or any(map(_SECRET.search, [*options, *settings, *variables])):
-            raise ValueError(_USE_THE_ENVIRONMENT)
+            raise ValueError(USE_THE_ENVIRONMENT)
         if "principal" in options or options.get("auth", "nosasl").lower() != "nosasl":
             raise ValueError("Kerberos and single sign-on are not supported: only a user name and a password")
         if "servicediscoverymode" in options or "," in parts[1]:

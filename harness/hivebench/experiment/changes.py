@@ -75,6 +75,10 @@ def plain_name(name: str) -> str:
     return re.sub(r"`|\s*(\.)\s*", r"\1", name).lower()
 
 
+def quoted_name(name: str) -> str:
+    return ".".join(f"`{part}`" for part in name.split("."))
+
+
 def _found(action: Action, pattern: str, sql: str) -> Iterator[Change]:
     for match in re.finditer(pattern, masked(sql), re.IGNORECASE | re.DOTALL):
         groups = match.groupdict()

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from hivebench.errors import InputError
-from hivebench.experiment.address import PASSWORD_VARIABLE
+from hivebench.experiment.address import USE_THE_ENVIRONMENT
 from hivebench.experiment.checks import mistakes
 from hivebench.experiment.guard import refusals
 from hivebench.experiment.model import Attach, Dataset, Experiment, Section
@@ -181,7 +181,7 @@ def _reason(problem: ErrorDetails) -> str:
         known = {key for section in Section.__subclasses__() for key in section.model_fields}
         key = str(problem["loc"][-1])
         if "password" in key.lower():
-            return f"a password here would be stored with the results: remove it, and set {PASSWORD_VARIABLE}"
+            return USE_THE_ENVIRONMENT
         if key in known:
             return "this key belongs in another section"
         nearest = difflib.get_close_matches(key.lower(), known, n=1)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from hivebench.errors import InputError
-from hivebench.experiment.changes import Change, changes, is_query, plain_name
-from hivebench.experiment.statements import Statement, masked, statements
+from hivebench.experiment.changes import Change, changes, is_query, plain_name, quoted_name
+from hivebench.experiment.statements import masked, statements
 
 MAX_STATEMENTS = 1000
 # With these on, a repeated query is answered without being run.
@@ -55,7 +55,7 @@ class Script:
             change.name for _, sql in found for change in changes(sql) if change.temporary and change.kind == "TABLE"
         }
         for line, sql in found:
-            self._take(Statement(line, self._substituted(sql, line)))
+            self._take(line, self._substituted(sql, line))
         if not self.steps:
             raise InputError(f"{where} holds no statement to run")
 
@@ -73,7 +73,7 @@ class Script:
         """For a script without a query: what gives the rows of the last table that it fills and keeps."""
         if self.answering or not self._written:
             return None
-        return "SELECT * FROM " + ".".join(f"`{part}`" for part in self._written[-1].split("."))
+        return f"SELECT * FROM {quoted_name(self._written[-1])}"
 
     @property
     def made(self) -> dict[str, str]:
@@ -93,8 +93,7 @@ class Script:
             before = step.settings
         return ";\n".join(lines)
 
-    def _take(self, statement: Statement) -> None:
-        line, sql = statement
+    def _take(self, line: int, sql: str) -> None:
         if sql.startswith("!"):
             if not re.match(_DISPLAY_COMMANDS, sql):
                 raise InputError(f"{self.where}:{line}: {sql.split()[0]} is a command of beeline's, not SQL: remove it")
@@ -175,7 +174,7 @@ class Script:
         elif kind == "TABLE" and re.search(r"(?i)\b(SELECT|VALUES|RENAME)\b", masked(sql)):
             self._written.append(name)
         if action == "create" and temporary:
-            quoted = ".".join(f"`{part}`" for part in name.split("."))
+            quoted = quoted_name(name)
             self._temporary[kind, name] = f"DROP {kind if kind == 'TABLE' else f'TEMPORARY {kind}'} IF EXISTS {quoted}"
         elif action == "create" or not (temporary or (kind, name) in self._temporary):
             self.changes.append((line, change))
