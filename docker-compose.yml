@@ -14,6 +14,7 @@ x-node: &node
     HIVEBENCH_PROFILE: ${HIVEBENCH_PROFILE:-default}
     HIVEBENCH_WORKERS: ${HIVEBENCH_WORKERS:-3}
     HIVEBENCH_SLOTS: ${HIVEBENCH_SLOTS:-1}
+    HIVEBENCH_SCHEDULER: ${HIVEBENCH_SCHEDULER:-capacity} # or fair, or fifo
     HIVEBENCH_DISK: ${HIVEBENCH_DISK:-} # bytes per second; empty for no limit
 
 x-check: &check

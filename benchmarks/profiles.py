@@ -11,7 +11,8 @@ from hivebench.data import loader
 from hivebench.data.files import DatasetFiles
 from hivebench.engines import ENGINES
 from hivebench.engines.session import Session, Target
-from hivebench.experiment.model import EngineName, Experiment
+from hivebench.experiment.fields import EngineName
+from hivebench.experiment.model import Experiment
 from hivebench.experiment.script import Script
 from hivebench.experiment.workload import script_for, warmup_for
 

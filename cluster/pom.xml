@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- `mvn package` fills target/lib with one folder of jars per module. The modules are apart
-     because Hadoop, Hive, Tez and Spark need different versions of the same libraries. -->
+     because Hadoop, Hive, Tez, Spark and Pig need different versions of the same libraries. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>hivebench</groupId>
@@ -13,6 +13,7 @@
     <module>jars/hive</module>
     <module>jars/tez</module>
     <module>jars/spark</module>
+    <module>jars/pig</module>
     <module>java</module>
   </modules>
 
@@ -21,6 +22,7 @@
     <hive.version>3.1.3</hive.version>
     <tez.version>0.9.2</tez.version>
     <spark.version>2.3.4</spark.version>
+    <pig.version>0.17.0</pig.version>
     <lib>${project.basedir}/../../target/lib</lib>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.source>8</maven.compiler.source>

@@ -58,7 +58,8 @@ def test_a_file_as_people_type_it_is_the_same_experiment(tmp_path, clean, typed)
 
 def test_names_and_values_stay_as_typed(tmp_path):
     experiment = read(tmp_path, "variants: {on: &a {x.y: 010}, 1.10: {<<: *a, x.z: 1e3}}")
-    assert experiment.variants == {"on": {"x.y": "010"}, "1.10": {"x.y": "010", "x.z": "1e3"}}
+    settings = {name: variant.dotted for name, variant in experiment.variants.items()}
+    assert settings == {"on": {"x.y": "010"}, "1.10": {"x.y": "010", "x.z": "1e3"}}
 
 
 @pytest.mark.parametrize(
@@ -197,6 +198,14 @@ def test_shipped_experiments_are_valid():
         "formats": 75,
         "partitioning": 90,
         "sensitivity": 60,
+        "scheduling": 48,
+        "speed-up": 24,
+        "scale-up": 24,
+        "joins": 44,
+        "aggregation": 24,
+        "shared-scan": 72,
+        "pig-shared-scan": 24,
+        "tuning": 96,
     }
     assert executions == {"demo": 18, "sweep": 22 * 3 * 3 * 3} | studies
 

@@ -39,7 +39,7 @@ def test_remote_reads_are_found_for_a_plain_scan_under_skew_alone(sample):
 
 @pytest.fixture
 def execution(repeated):
-    return repeated.right["default", "uniform", "tez", "default", "q6"][-1].model_copy(deep=True)
+    return repeated.right["default", "uniform", "tez", "default", "q6", 1][-1].model_copy(deep=True)
 
 
 def as_reducers(execution, largest):

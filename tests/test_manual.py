@@ -9,7 +9,7 @@ import yaml
 from conftest import ROOT, hivebench
 
 from hivebench.experiment import manual
-from hivebench.experiment.model import Section
+from hivebench.experiment.fields import Section
 from hivebench.paths import SCHEMA_FILE, WORKLOADS
 
 SCHEMA = json.loads(SCHEMA_FILE.read_text(encoding="utf-8"))

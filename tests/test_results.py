@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from hivebench import load
 from hivebench.errors import InputError
+from hivebench.experiment.variant import Variant
 from hivebench.results.folder import RunFolder
 from hivebench.results.measures import measures
 from hivebench.sweep import resume
@@ -78,7 +79,9 @@ def test_a_run_in_which_everything_failed_still_has_a_report(tmp_path):
 
 def test_a_number_with_three_values_is_drawn_as_a_curve(tmp_path):
     header, *records = RunFolder(RECORDED / "repeated").records()
-    header.experiment = header.experiment.model_copy(update={"variants": {f"{n}": {"a.b": f"{n}"} for n in (1, 2, 3)}})
+    header.experiment = header.experiment.model_copy(
+        update={"variants": {f"{n}": Variant(**{"a.b": f"{n}"}) for n in (1, 2, 3)}}
+    )
     plans = [record for record in records if record.type == "plan"]
     for record in records:
         if record.type == "execution":
@@ -133,7 +136,7 @@ def test_more_rounds_extend_a_run(copy):
         ({"scale": 1}, "scale was 0.1 and is now 1"),
         ({"rounds": 1}, "rounds was 3 and is now 1"),
         ({"queries": ["q6"]}, "queries no longer has q14"),
-        ({"variants": {"default": {"a.b": "c"}}}, "variants.default.a.b was not set and is now c"),
+        ({"variants": {"default": Variant(**{"a.b": "c"})}}, "variants.default.a.b was not set and is now c"),
     ],
 )
 def test_another_change_is_refused_and_nothing_is_lost(copy, changes, message):

@@ -121,6 +121,6 @@ def test_a_noisy_cell_is_flagged():
 def test_a_plan_that_changes_with_the_placement_is_flagged(repeated):
     records = RunFolder(RECORDED / "repeated").records()
     run = Run(records)
-    run.plans["default", "twin", "tez", "default", "q6"].plan += " changed"
+    run.plans["default", "twin", "tez", "default", "q6", 1].plan += " changed"
     assert not any("The plan" in caution for caution in Analysis(repeated).cautions)
     assert any(caution.endswith("with the placement: q6 (tez, twin).") for caution in Analysis(run).cautions)

@@ -8,6 +8,8 @@
   <property><name>hive.server2.max.start.attempts</name><value>1</value></property>
   <!-- There is no bin/hadoop with which to start a child. -->
   <property><name>hive.exec.submit.local.task.via.child</name><value>false</value></property>
+  <!-- A Spark session starts during compilation, which would hold up every other connection's query. -->
+  <property><name>hive.driver.parallel.compilation</name><value>true</value></property>
   <property><name>hive.execution.engine</name><value>tez</value></property>
 
   <!-- With Hive's defaults for these two, Tez gives wrong answers or fails: see docs/method.md. -->
@@ -46,7 +48,8 @@
   <property><name>spark.executor.instances</name><value>${env.HIVEBENCH_TOTAL_SLOTS}</value></property>
   <property><name>spark.scheduler.minRegisteredResourcesRatio</name><value>1</value></property>
   <property><name>hive.spark.client.connect.timeout</name><value>60s</value></property>
-  <property><name>hive.spark.client.server.connect.timeout</name><value>300s</value></property>
+  <!-- A stream's driver may have to wait in YARN's queue until another stream has ended. -->
+  <property><name>hive.spark.client.server.connect.timeout</name><value>3600s</value></property>
   <property><name>hive.spark.job.monitor.timeout</name><value>300s</value></property>
 
   <xi:include href="profile.xml"/>

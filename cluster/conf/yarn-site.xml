@@ -2,9 +2,16 @@
 <configuration xmlns:xi="http://www.w3.org/2001/XInclude">
   <property><name>yarn.resourcemanager.hostname</name><value>resourcemanager</value></property>
   <property><name>yarn.nodemanager.hostname</name><value>${env.HIVEBENCH_NODE}</value></property>
-  <property><name>yarn.nodemanager.aux-services</name><value>mapreduce_shuffle</value></property>
+  <property><name>yarn.nodemanager.aux-services</name><value>mapreduce_shuffle,spark_shuffle</value></property>
+  <property><name>yarn.nodemanager.aux-services.spark_shuffle.class</name><value>hivebench.SparkShuffle</value></property>
+  <!-- Loaded apart, as Spark needs a newer Netty than Hadoop's. -->
+  <property><name>yarn.nodemanager.aux-services.spark_shuffle.classpath</name><value>${env.HIVEBENCH_LIB}/hivebench.jar:${env.HIVEBENCH_LIB}/spark/*</value></property>
   <property><name>yarn.application.classpath</name><value>${env.HIVEBENCH_HADOOP_PATH}</value></property>
   <property><name>yarn.nodemanager.env-whitelist</name><value>${env.HIVEBENCH_CONTAINER_ENV}</value></property>
+
+  <property><name>yarn.resourcemanager.scheduler.class</name><value>${env.HIVEBENCH_SCHEDULER_CLASS}</value></property>
+  <!-- The fair scheduler would round a master up to a task's size. -->
+  <property><name>yarn.resource-types.memory-mb.increment-allocation</name><value>256</value></property>
 
   <!-- A worker holds its task slots and one application master. Heap limits bound the memory. -->
   <property><name>yarn.nodemanager.resource.memory-mb</name><value>${env.HIVEBENCH_WORKER_MB}</value></property>

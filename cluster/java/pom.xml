@@ -7,6 +7,14 @@
   <dependencies>
     <dependency><groupId>hivebench</groupId><artifactId>hadoop</artifactId><version>1</version><type>pom</type></dependency>
     <dependency><groupId>hivebench</groupId><artifactId>tez</artifactId><version>1</version><type>pom</type></dependency>
+    <dependency><groupId>hivebench</groupId><artifactId>spark</artifactId><version>1</version><type>pom</type></dependency>
+    <dependency><groupId>hivebench</groupId><artifactId>pig</artifactId><version>1</version><type>pom</type></dependency>
+    <dependency>
+      <groupId>org.apache.hive</groupId><artifactId>hive-exec</artifactId><version>${hive.version}</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 def load(folder: str | PathLike[str]) -> "Frames":
-    """A run folder's results as pandas frames: `runs`, `statements`, `tasks`, `nodes` and `blocks`."""
+    """A run folder's results as pandas frames: `runs`, `batches`, `statements`, `tasks`, `nodes` and `blocks`."""
     # Imported here so that the command line starts without pandas.
     from hivebench.results.folder import RunFolder
     from hivebench.results.frames import frames

@@ -40,6 +40,7 @@ class BackendName(StrEnum):
 
 File = Annotated[str, Argument(help="An experiment file, or the name of a shipped one, such as demo.")]
 Folder = Annotated[Path, Argument(help="A run folder.")]
+Out = Annotated[Path | None, Option(help="The run folder. Default: a new or unfinished one under results/.")]
 Backend = Annotated[
     BackendName | None, Option(help="Default: attach if FILE says so, else docker if it answers, else local.")
 ]
@@ -52,7 +53,7 @@ Rounds = Annotated[int | None, Option(help="How many times each cell runs.")]
 @app.command()
 def run(
     file: File,
-    out: Annotated[Path | None, Option(help="The run folder. Default: a new or unfinished one under results/.")] = None,
+    out: Out = None,
     backend: Backend = None,
     engines: Engines = None,
     queries: Queries = None,
@@ -63,8 +64,30 @@ def run(
     from hivebench.sweep.sweep import sweep
 
     experiment = read_experiment(file, {"engines": engines, "queries": queries, "datasets": datasets, "rounds": rounds})
-    folder = sweep(experiment, backend and backend.value, out)
+    _conclude(sweep(experiment, backend and backend.value, out))
 
+
+@app.command()
+def tune(
+    file: File,
+    out: Out = None,
+    backend: Backend = None,
+    engines: Engines = None,
+    queries: Queries = None,
+    datasets: Datasets = None,
+    rounds: Rounds = None,
+    minutes: Annotated[float | None, Option(help="The search's budget for each engine.")] = None,
+    trials: Annotated[int | None, Option(help="The most executions of each query on each engine.")] = None,
+) -> None:
+    """Search for the engine and settings that make each query fastest, and measure the gain afresh."""
+    from hivebench.tune.tune import tune
+
+    flags = {"engines": engines, "queries": queries, "datasets": datasets, "rounds": rounds}
+    experiment = read_experiment(file, flags | {"minutes": minutes, "trials": trials})
+    _conclude(tune(experiment, backend and backend.value, out))
+
+
+def _conclude(folder: RunFolder) -> None:
     from hivebench.report.analysis import Analysis
     from hivebench.report.terminal import print_summary
 
@@ -90,6 +113,21 @@ def plan(
         print(json.dumps(as_objects(experiment), indent=1))
     else:
         print_plan(experiment)
+
+
+@app.command()
+def merge(file: File, queries: Queries = None) -> None:
+    """Print an experiment's queries as one script with a shared scan. Starts nothing."""
+    from hivebench.experiment.merging import merged
+
+    experiment = read_experiment(file, {"queries": queries})
+    first, *_ = cells = experiment.cells()
+    found = merged(experiment, [cell for cell in cells if cell._replace(query=first.query) == first])
+    for query, reason in found.alone.items():
+        print(f"{query} is left out, as {reason}.", file=sys.stderr)
+    if not found.table:
+        raise InputError("No two of the queries can share a scan")
+    print(found.text, end="")
 
 
 @app.command()

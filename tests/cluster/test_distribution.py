@@ -135,7 +135,7 @@ def test_every_engine_reads_every_format_and_compression(cluster, encoded, engin
 
 
 def test_partitions_are_pruned_and_statistics_reach_the_planner(run):
-    [pruned], [whole] = (run.right["default", name, "tez", "shuffle", "q12"] for name in ("everything", "balanced"))
+    [pruned], [whole] = (run.right["default", name, "tez", "shuffle", "q12", 1] for name in ("everything", "balanced"))
     scanned = [sum(task.records_in for task in each.tasks if task.kind == "map") for each in (pruned, whole)]
     assert scanned[0] < 0.5 * scanned[1]
     with_statistics = {cell.dataset for cell, each in run.plans.items() if "Column stats: COMPLETE" in each.plan}

@@ -68,7 +68,7 @@ def test_every_answer_is_right_by_the_best_reference_that_its_query_has(runs):
 
 @pytest.mark.parametrize("engine", ["mr", "tez", "spark"])
 def test_all_of_a_script_is_timed_on_the_experiments_engine(folder, engine):
-    [execution] = RunFolder(folder).read().right["default", "text", engine, "default", "takings"]
+    [execution] = RunFolder(folder).read().right["default", "text", engine, "default", "takings", 1]
     assert [each.line for each in execution.statements] == [10, 14, 17, 18, 21]
     assert execution.seconds == pytest.approx(sum(each.seconds for each in execution.statements))
     assert len(execution.jobs) >= 3

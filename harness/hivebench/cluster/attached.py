@@ -15,7 +15,8 @@ from hivebench.cluster.hive import Hive, Refused, Statement, applications_in
 from hivebench.cluster.transport import Endpoint
 from hivebench.errors import ClusterError, InputError
 from hivebench.experiment.address import PASSWORD_VARIABLE
-from hivebench.experiment.model import Attach, Settings
+from hivebench.experiment.fields import Settings
+from hivebench.experiment.model import Attach
 from hivebench.experiment.script import NO_SHORTCUTS
 from hivebench.results.records import Shape, Start
 

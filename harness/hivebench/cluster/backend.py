@@ -36,6 +36,7 @@ class Backend(ABC):
             "HIVEBENCH_PROFILE": self.shape.profile,
             "HIVEBENCH_WORKERS": str(self.shape.workers),
             "HIVEBENCH_SLOTS": str(self.shape.slots),
+            "HIVEBENCH_SCHEDULER": self.shape.scheduler,
         }
 
     def limit_variables(self, node: str) -> dict[str, str]:
@@ -88,6 +89,10 @@ class Backend(ABC):
     @abstractmethod
     def trim_logs(self) -> None:
         """Keeps the nodes' own logs from growing without end."""
+
+    @abstractmethod
+    def launcher(self, node: str) -> tuple[list[str], dict[str, str] | None]:
+        """The command that runs cluster/start on a node that is up, and the environment that it needs."""
 
     @abstractmethod
     def shell(self, node: str, script: str) -> str:

@@ -6,7 +6,7 @@ from typing import ClassVar
 from hivebench.cluster.hadoop import Allocation, Hdfs, Web, Yarn
 from hivebench.cluster.hive import Hive, Statement
 from hivebench.errors import ClusterError
-from hivebench.experiment.model import Settings
+from hivebench.experiment.fields import Settings
 from hivebench.results.records import Shape, Start
 
 
@@ -29,6 +29,10 @@ class Cluster(ABC):
     def diagnostics(self, statement: Statement) -> str:
         """What YARN knows of why a statement failed."""
 
+    def run_client(self, arguments: list[str], given: str) -> tuple[int, str]:
+        """Runs cluster/start beside HiveServer2, and gives its exit status and output."""
+        raise ClusterError(f"{arguments[0]} runs only on a cluster that hivebench starts")
+
     def applications(self) -> set[str]:
         return self.yarn.running() if self.web.has("resourcemanager") else set()
 
@@ -38,6 +42,10 @@ class Cluster(ABC):
     def totals(self) -> dict[str, dict[str, float]]:
         """Each worker's running totals, named as in NodeUse."""
         return {}
+
+    def host_cpu_seconds(self) -> float | None:
+        """A running total, if the nodes share this machine."""
+        return None
 
     def await_idle(self) -> None:
         return

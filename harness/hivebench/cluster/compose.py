@@ -133,6 +133,9 @@ class Compose(Backend):
     def trim_logs(self) -> None:
         """docker-compose.yml has Docker do that."""
 
+    def launcher(self, node: str) -> tuple[list[str], None]:
+        return ["docker", "exec", "--interactive", self._containers[node].id, "bash", "/opt/hivebench/start"], None
+
     def shell(self, node: str, script: str) -> str:
         try:
             _, (output, _) = self._containers[node].exec_run(["bash", "-c", script], workdir="/state", demux=True)

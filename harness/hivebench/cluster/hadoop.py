@@ -166,6 +166,10 @@ class Yarn:
     def running(self) -> set[str]:
         return {application["id"] for application in self._applications("NEW,SUBMITTED,ACCEPTED,RUNNING")}
 
+    def containers(self) -> dict[str, int]:
+        """By application. One that has yet to get its master is reported with -1 or 0."""
+        return {each["id"]: max(0, each["runningContainers"]) for each in self._applications("ACCEPTED,RUNNING")}
+
     def kill(self, application: str) -> None:
         self._web.ask("resourcemanager", f"/ws/v1/cluster/apps/{application}/state", "PUT", json={"state": "KILLED"})
 

@@ -16,7 +16,7 @@ from thrift.Thrift import TException
 
 from hivebench.cluster.transport import CALL_SECONDS, Endpoint, open_transport
 from hivebench.errors import ClusterError
-from hivebench.experiment.model import Settings
+from hivebench.experiment.fields import Settings
 from hivebench.results.records import now
 
 _BUSY = (TOperationState.INITIALIZED_STATE, TOperationState.PENDING_STATE, TOperationState.RUNNING_STATE)

@@ -23,7 +23,7 @@ _FIXED_PORTS = {
     "resourcemanager": [8030, 8031, 8032, 8033, 8088],
     "historyserver": [10020, 10033, 19888],
     "hiveserver2": [10000],
-    "worker": [8040, 8042, 9864, 9866, 9867, 13562],
+    "worker": [7337, 8040, 8042, 9864, 9866, 9867, 13562],
 }
 _LONGEST_LOG = 20_000_000
 
@@ -68,10 +68,11 @@ class Local(Backend):
 
     def start(self) -> None:
         for node in self.nodes:
+            command, environment = self.launcher(node)
             with self._log_file(node).open("ab") as log:
                 subprocess.Popen(
-                    ["bash", str(runtime.runtime_folder() / "start"), role(node)],
-                    env=self.environment(node),
+                    [*command, role(node)],
+                    env=environment,
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
@@ -107,6 +108,9 @@ class Local(Backend):
         for file in map(self._log_file, self.nodes):
             if file.stat().st_size > _LONGEST_LOG:
                 os.truncate(file, 0)
+
+    def launcher(self, node: str) -> tuple[list[str], dict[str, str]]:
+        return ["bash", str(runtime.runtime_folder() / "start")], self.environment(node)
 
     def shell(self, node: str, script: str) -> str:
         done = subprocess.run(["bash", "-c", script], cwd=self.home / node, capture_output=True)

@@ -22,6 +22,16 @@ def cores() -> int:
     return min(allowed, max(1, int(quota[1]) // int(quota[2]))) if quota else allowed
 
 
+def busy_seconds() -> float:
+    """The CPU time that this machine has spent on anything, on the cores that this process may use."""
+    times = psutil.cpu_times(percpu=True)
+    allowed = os.sched_getaffinity(0) if sys.platform == "linux" else range(len(times))
+    parts = ("user", "nice", "system", "irq", "softirq", "steal")
+    return float(
+        sum(getattr(core, part, 0) for number, core in enumerate(times) if number in allowed for part in parts)
+    )
+
+
 def host() -> Machine:
     memory = psutil.virtual_memory().total
     if limit := re.match(r"\d+", _text("/sys/fs/cgroup/memory.max")):

@@ -1,10 +1,11 @@
 """A cluster that hivebench has started, and is the only user of."""
 
 import re
+import subprocess
 import time
 from collections.abc import Callable
 
-from hivebench.cluster import runtime
+from hivebench.cluster import machine, runtime
 from hivebench.cluster.backend import Backend
 from hivebench.cluster.cluster import Cluster
 from hivebench.cluster.hadoop import Allocation, Web
@@ -13,7 +14,7 @@ from hivebench.cluster.limits import measured_limits
 from hivebench.cluster.pruning import prune
 from hivebench.cluster.transport import Endpoint
 from hivebench.errors import ClusterError
-from hivebench.experiment.model import Settings
+from hivebench.experiment.fields import Settings
 from hivebench.results.records import Start
 
 _START_SECONDS = 300
@@ -40,6 +41,18 @@ class Managed(Cluster):
     def connect(self, settings: Settings | None = None) -> Hive:
         return Hive(Endpoint(*self.backend.address("hiveserver2")), settings or {})
 
+    def run_client(self, arguments: list[str], given: str) -> tuple[int, str]:
+        command, environment = self.backend.launcher("hiveserver2")
+        done = subprocess.run(
+            [*command, *arguments],
+            input=given.encode(),
+            env=environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        self.require_nodes()
+        return done.returncode, done.stdout.decode(errors="replace")
+
     def fault_behind(self, symptom: ClusterError) -> str:
         # A dying node drops its connections a moment before its process is gone.
         wait_for(self.backend.stopped_nodes, 2, every=0.3)
@@ -61,6 +74,9 @@ class Managed(Cluster):
 
     def totals(self) -> dict[str, dict[str, float]]:
         return {worker: self._totals(worker) for worker in self.workers}
+
+    def host_cpu_seconds(self) -> float:
+        return machine.busy_seconds()
 
     def allocation(self) -> Allocation:
         return self.yarn.allocation()

@@ -24,7 +24,7 @@ class DatasetFiles:
 
     def __init__(self, experiment: Experiment, name: str, cluster: ClusterSpec) -> None:
         self.name, self.dataset = name, experiment.datasets[name]
-        self.workload = Workload.named(experiment.workload)
+        self.workload = Workload.of(experiment)
         self._seed = experiment.seed
         # Each table as plain text, whatever the layout: the right answers come from these.
         self.sources: dict[str, Source] = self._generated_or_imported(experiment.scale_of(name))

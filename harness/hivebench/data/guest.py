@@ -12,7 +12,7 @@ from hivebench.data.files import DatasetFiles
 from hivebench.data.loader import USE_STATISTICS, prove_rows
 from hivebench.engines.session import Session, Target
 from hivebench.errors import HivebenchError
-from hivebench.experiment.model import EngineName
+from hivebench.experiment.fields import EngineName
 from hivebench.paths import digest
 from hivebench.results.records import Loaded, Table
 

@@ -47,7 +47,9 @@ class Layout:
         database = f"hivebench_{digest(self.name, files.digest, asked, self._holders)}"
         self._folder = f"/hivebench/{database}"
         self._replicas = Replicas(cluster, files, self._folder)
-        self.target = Target(database, self._splits(), USE_STATISTICS if dataset.statistics else {}, is_ours=True)
+        settings = USE_STATISTICS if dataset.statistics else {}
+        pig_tables = ddl.pig_tables(files, self._folder)
+        self.target = Target(database, self._splits(), settings, is_ours=True, pig_tables=pig_tables)
 
     def is_loaded(self) -> bool:
         return any(self._cluster.hdfs.files(f"{self._folder}/_checked"))

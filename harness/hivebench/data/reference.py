@@ -42,7 +42,7 @@ def references(
             for query in missing:
                 try:
                     with _undone(database, timeout):
-                        answer = _run(database, scripts[query], count_matches=workload.is_tpch)
+                        answer = _run(database, scripts[query], count_matches=workload.has_tpch_queries)
                 except Untranslatable as error:
                     failures[query] = str(error)
                     continue
@@ -59,7 +59,7 @@ def _database(workload: Workload, sources: dict[str, Source]) -> Iterator["DuckD
 
     gigabytes = sum(source.bytes for source in sources.values()) / 1e9
     limits = {
-        "memory_limit": f"{max(200 if workload.is_tpch else 1000, int(gigabytes * 100))}MB",
+        "memory_limit": f"{max(200 if workload.has_tpch_queries else 1000, int(gigabytes * 100))}MB",
         "threads": "2",
         "preserve_insertion_order": "false",
         "autoinstall_known_extensions": "false",

@@ -4,6 +4,7 @@ import bisect
 import itertools
 import math
 import random
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 import mmh3
+import numpy as np
 
 from hivebench.data.blocks import Piece, cut
 from hivebench.errors import InputError
@@ -81,6 +83,8 @@ class Splitter:
         if self._buckets:
             count = self._buckets.count
             found = self._dealt(rows, self._by_bucket(count), scratch)
+            for piece in found.values() if self._buckets.sorted else []:
+                self._sort(piece.source)
             # Hive knows a bucket by its file's name, and wants a file for each.
             return [(f"{number:06}_0", found.get(number, Piece(rows, 0, 0))) for number in range(count)]
         if self._split == "in-order" or not rows.stat().st_size:
@@ -131,6 +135,19 @@ class Splitter:
             return (mmh3.hash(int(value).to_bytes(width, signed=True), _HIVE_SEED) & 0x7FFFFFFF) % count
 
         return bucket
+
+    def _sort(self, rows: Path) -> None:
+        """By the bucket's key, with NULL first. Only the keys and places of its lines are held in memory."""
+        key, keys, starts = self._key_of(), array("q"), array("q", [0])
+        with rows.open("rb") as file:
+            for line in file:
+                keys.append(-(2**63) if (value := key(line)) == _NULL else int(value))
+                starts.append(starts[-1] + len(line))
+            with rows.with_suffix(".sorted").open("wb") as ordered:
+                for number in np.argsort(keys, kind="stable"):
+                    file.seek(starts[number])
+                    ordered.write(file.readline())
+        rows.with_suffix(".sorted").replace(rows)
 
     def _key_of(self) -> Callable[[bytes], bytes]:
         position = list(self._types).index(self._key)

@@ -7,7 +7,8 @@ from hivebench.cluster.attached import Attached
 from hivebench.engines import ENGINES
 from hivebench.engines.session import ANY_JOB, Session, Target
 from hivebench.errors import ClusterError, InputError
-from hivebench.experiment.model import EngineName, Experiment
+from hivebench.experiment.fields import EngineName
+from hivebench.experiment.model import Experiment
 from hivebench.experiment.script import Script
 
 log = logging.getLogger(__name__)

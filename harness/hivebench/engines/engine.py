@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from hivebench.cluster.hadoop import Hdfs
-from hivebench.experiment.model import EngineName, Profile, Settings
+from hivebench.experiment.fields import EngineName, Settings
+from hivebench.experiment.model import Profile
 from hivebench.results.records import Job
 
 History = dict[str, bytes]
@@ -41,8 +42,14 @@ class Engine(ABC):
     title: ClassVar[str]
     # Prefixes of the settings that take effect only in a new session.
     session_keys: ClassVar[tuple[str, ...]] = ()
+    # Prefixes of the settings that no other engine reads.
+    own_keys: ClassVar[tuple[str, ...]] = ()
+    # What a session needs if others run beside it, in place of what the profile sets for one that is alone.
+    sharing: ClassVar[Settings] = {}
     # Whether a session keeps its containers, and so its warm JVMs, between queries.
     keeps_containers: ClassVar[bool] = True
+    # Whether hivebench.JobSettings can give each of a query's jobs its own settings.
+    has_job_settings: ClassVar[bool] = False
     # Hive notices the end of a job up to this much later.
     polling_seconds: ClassVar[dict[Profile, float]]
     cost: ClassVar[Cost]
@@ -71,6 +78,10 @@ class Engine(ABC):
     @staticmethod
     def exceptions(history: History) -> list[str]:
         """Why tasks failed, where the engine does not tell Hive."""
+        return []
+
+    def confirm(self, jobs: list[Job], settings: Settings) -> list[str]:
+        """Looks up what these settings ask of single jobs in each job's own configuration. Gives the doubts."""
         return []
 
     @abstractmethod

@@ -3,21 +3,28 @@
 import json
 import re
 from typing import Any
+from xml.etree import ElementTree
 
 from hivebench.engines.engine import Cost, Engine, History, Splits
 from hivebench.errors import ClusterError
-from hivebench.experiment.model import Settings
+from hivebench.experiment.fields import Settings
 from hivebench.results.records import Job, Task
 
 _LOCALITY = {"NODE_LOCAL": "node", "RACK_LOCAL": "rack", "OFF_SWITCH": "any"}
 _OUTCOME = {"FINISHED": "succeeded", "FAILED": "failed", "KILLED": "killed"}
 _LARGE_BLOCK = 16_000_000
+# With this hook, `hivebench.job.Stage-2.key` sets a key for one job.
+JOB_HOOK = {"hive.exec.pre.hooks": "hivebench.JobSettings"}
+JOB_PREFIX = "hivebench.job."
+UNCONFIRMED = "a job did not get the settings that were asked for it alone, which need hivebench.JobSettings as a hook"
 
 
 class MapReduce(Engine):
     name = "mr"
     title = "MapReduce"
+    own_keys = (JOB_PREFIX, "pig.")
     keeps_containers = False
+    has_job_settings = True
     polling_seconds = {"default": 0.1, "stock": 1.0}
     cost = Cost(warm_up=25, per_table=5.5, per_megabyte=0.022, stock_factor=3.5)
 
@@ -41,18 +48,38 @@ class MapReduce(Engine):
         return {name: sum(map(float, column)) for name, column in zip(names, zip(*sums, strict=True), strict=True)}
 
     def history(self, log: str) -> History | None:
-        wanted = job_ids(log)
+        return self._files(job_ids(log), ".jhist")
+
+    def confirm(self, jobs: list[Job], settings: Settings) -> list[str]:
+        doubts = []
+        for job in jobs:
+            prefix = f"{JOB_PREFIX}{stage_of(job)}."
+            if asked := {key.removeprefix(prefix): value for key, value in settings.items() if key.startswith(prefix)}:
+                # A file that is being moved is found at the second try.
+                files = self._files([job.id], "_conf.xml") or self._files([job.id], "_conf.xml") or {}
+                conf = {
+                    each.findtext("name"): each.findtext("value", "")
+                    for file in files.values()
+                    for each in ElementTree.fromstring(file)
+                }
+                job.settings = {key: conf[key] for key in asked if key in conf}
+                # The job holds the asking key too, with any ${variable} worked out alike.
+                if any(key not in conf or conf[key] != conf.get(prefix + key) for key in asked):
+                    doubts.append(UNCONFIRMED)
+        return doubts[:1]
+
+    def _files(self, jobs: list[str], suffix: str) -> History | None:
         found: History = {}
         # The history server moves files from the first folder to the second whenever it likes.
         for folder in ("/history/mr/new", "/history/mr/done"):
-            for path in self.hdfs.files(folder) if len(found) < len(wanted) else []:
-                job = path.rpartition("/")[2].partition("-")[0]
-                if job in wanted and path.endswith(".jhist"):
+            for path in self.hdfs.files(folder) if len(found) < len(jobs) else []:
+                job = "_".join(re.split("[-_]", path.rpartition("/")[2])[:3])
+                if job in jobs and path.endswith(suffix):
                     try:
-                        found[f"{job}.jhist"] = self.hdfs.read(path)
+                        found[job + suffix] = self.hdfs.read(path)
                     except ClusterError:
                         return None
-        return found if len(found) == len(wanted) else None
+        return found if len(found) == len(jobs) else None
 
     @staticmethod
     def exceptions(history: History) -> list[str]:
@@ -69,7 +96,11 @@ class MapReduce(Engine):
 
 
 def job_ids(log: str) -> list[str]:
-    return sorted(set(re.findall(r"Starting Job = (job_\w+)", log)))
+    return sorted(set(re.findall(r"(?:Starting Job =|HadoopJobId:) (job_\w+)", log)))
+
+
+def stage_of(job: Job) -> str:
+    return job.tasks[0].stage.rpartition(" ")[0] if job.tasks else job.id
 
 
 def stage_name(job_name: str, otherwise: str) -> str:

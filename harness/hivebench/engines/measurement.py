@@ -1,23 +1,52 @@
 """What came of running a script once."""
 
+import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from hivebench.cluster.cluster import Cluster
 from hivebench.cluster.hive import Statement
 from hivebench.engines.engine import History
+from hivebench.experiment.fields import Settings
 from hivebench.experiment.script import Step
 from hivebench.results.records import Job, NodeUse
 
 
 @dataclass
+class Use:
+    """What the nodes and their host did, which is a query's own work only if nothing ran beside it."""
+
+    nodes: dict[str, NodeUse] = field(default_factory=dict)
+    host_cpu_seconds: float | None = None
+    # In each of the counted spans.
+    bytes_served: list[int] = field(default_factory=list)
+
+    @contextlib.contextmanager
+    def counting(self, cluster: Cluster) -> Iterator[None]:
+        before, busy = cluster.totals(), cluster.host_cpu_seconds()
+        yield
+        if busy is not None:
+            self.host_cpu_seconds = round((self.host_cpu_seconds or 0) + (cluster.host_cpu_seconds() or 0) - busy, 3)
+        for node, totals in cluster.totals().items():
+            so_far = self.nodes[node].model_dump() if node in self.nodes else {}
+            used = {name: round(so_far.get(name, 0) + total - before[node][name], 3) for name, total in totals.items()}
+            self.nodes[node] = NodeUse.model_validate(used)
+        if self.nodes:
+            self.bytes_served.append(sum(node.bytes_served for node in self.nodes.values()) - sum(self.bytes_served))
+
+
+@dataclass
 class Measurement:
     settle_seconds: float
+    # Sent with each statement, beside the script's own.
+    settings: Settings
     # Up to the first that did not succeed.
     ran: list[tuple[Step, Statement]] = field(default_factory=list)
-    # The statement whose rows are the answer. One that reads a written table back is not among the timed ones.
-    answer: Statement | None = None
+    # The rows of each answer, of which only a merged Pig script has several. Reading a table back is not timed.
+    answers: list[Statement] = field(default_factory=list)
     plans: list[str] = field(default_factory=list)
     explain_seconds: float = 0
-    nodes: dict[str, NodeUse] = field(default_factory=dict)
+    use: Use = field(default_factory=Use)
     history: History = field(default_factory=dict)
     jobs: list[Job] | None = None
     totals: dict[str, float] = field(default_factory=dict)
@@ -35,9 +64,3 @@ class Measurement:
         """One of a statement's times, summed over the script."""
         parts = [getattr(statement, part) for _, statement in self.ran]
         return None if None in parts else float(sum(parts))
-
-    def count_use(self, before: dict[str, dict[str, float]], after: dict[str, dict[str, float]]) -> None:
-        for node, totals in after.items():
-            so_far = self.nodes[node].model_dump() if node in self.nodes else {}
-            used = {name: round(so_far.get(name, 0) + total - before[node][name], 3) for name, total in totals.items()}
-            self.nodes[node] = NodeUse.model_validate(used)

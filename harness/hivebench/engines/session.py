@@ -1,10 +1,10 @@
-"""A Hive session on one engine. On our own cluster it is the only holder of containers while it is open."""
+"""A Hive session on one engine. Unless it is one of several streams, it alone holds containers on our own cluster."""
 
 import contextlib
 import logging
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from types import TracebackType
 from typing import Self
@@ -17,9 +17,11 @@ from hivebench.engines.attached import Served
 from hivebench.engines.engine import Splits
 from hivebench.engines.leftovers import Leftovers
 from hivebench.engines.measurement import Measurement
+from hivebench.engines.pig import Pig
 from hivebench.errors import ClusterError
 from hivebench.experiment.changes import has_plan
-from hivebench.experiment.model import EngineName, Settings
+from hivebench.experiment.fields import EngineName, Settings
+from hivebench.experiment.pig import PigScript
 from hivebench.experiment.script import Script
 from hivebench.results.records import Warmup, now
 
@@ -40,16 +42,19 @@ class Target:
     splits: Splits | None = None
     settings: Settings = field(default_factory=dict)
     is_ours: bool = False
+    # Each table as Pig loads it.
+    pig_tables: Mapping[str, str] = field(default_factory=dict)
 
 
 class Session:
-    def __init__(self, cluster: Cluster, engine: EngineName, settings: Settings) -> None:
-        self.cluster = cluster
+    def __init__(self, cluster: Cluster, engine: EngineName, settings: Settings, is_alone: bool = True) -> None:
+        self.cluster, self._is_alone = cluster, is_alone
         self.engine = ENGINES[engine](cluster.hdfs)
+        settings = self.engine.sharing | settings if cluster.is_ours and not is_alone else settings
         self._histories = self.engine if cluster.is_ours else Served.of(engine, cluster.web)
         self._own_settings = settings
         self._hive = cluster.connect(settings | {"hive.execution.engine": engine})
-        self._applications: set[str] = set()
+        self.applications: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -57,11 +62,15 @@ class Session:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        if error is None:
-            self._hive.close()
+        if error is not None:
+            self.abandon()
+            return
+        self._hive.close()
+        if self._is_alone:
             self.cluster.clear()
-        else:
-            self._hive.abandon()
+
+    def abandon(self) -> None:
+        self._hive.abandon()
 
     def settings_for(self, target: Target, chosen: Settings) -> Settings:
         """What is sent with a statement. It is gone after it, so nothing leaks into the next."""
@@ -74,7 +83,7 @@ class Session:
 
     def run_script(self, script: Script, target: Target, timeout: float = _UNTIMED_SECONDS) -> Statement:
         """Runs what must succeed, untimed, and returns its last statement."""
-        last = self._run(script, target, {}, timeout, explain=False).last
+        last = self.timed(script, target, {}, timeout).last
         if last.error:
             raise ClusterError(f"{self.engine.title} could not run a job:\n{last.error}")
         return last
@@ -82,11 +91,11 @@ class Session:
     def warm_up(self, runs: Sequence[tuple[Script, Target]]) -> Warmup:
         """Proves that the engine runs jobs, and gets its long-lived JVMs past their slow start on each target."""
         at, start = now(), time.perf_counter()
-        for script, target in [*runs, runs[0]] if self.engine.keeps_containers else runs[:1]:
+        for script, target in runs:
             self.run_script(script, target)
         self._settle()
         if self.cluster.is_ours:
-            self._applications = self.cluster.applications()
+            self.applications = self.cluster.applications()
         held = self.cluster.allocation()
         seconds, settings = time.perf_counter() - start, self._effective_settings()
         return Warmup(
@@ -95,33 +104,74 @@ class Session:
 
     @property
     def is_warm(self) -> bool:
-        watched = self.cluster.is_ours and self.engine.keeps_containers
-        return not watched or self.cluster.applications() == self._applications
+        watched = self.cluster.is_ours and self.engine.keeps_containers and self._is_alone
+        return not watched or self.cluster.applications() == self.applications
 
     def measure(self, script: Script, target: Target, variant: Settings, timeout: float, explain: bool) -> Measurement:
-        """The variant's settings win over the script's own, or the comparison would be void."""
-        known = set(self._applications)
-        measured = self._run(script, target, variant, timeout, explain)
-        self._scrape(measured)
-        if measured.last.outcome == "failed" and self.cluster.is_ours:
-            measured.last.error = "\n".join([measured.last.error or "", *self.engine.exceptions(measured.history)])
+        return self.complete(self.timed(script, target, variant, timeout, explain))
+
+    def timed(
+        self,
+        script: Script,
+        target: Target,
+        variant: Settings,
+        timeout: float,
+        explain: bool = False,
+        kept: list[Leftovers] | None = None,
+    ) -> Measurement:
+        """The variant's settings win over the script's own, or the comparison would be void.
+        What the script makes is removed at once, or else added to `kept` for the caller to remove."""
+        known = set(self.applications)
+        measured = Measurement(self._settle(), self.settings_for(target, variant))
+        if isinstance(script, PigScript):
+            pig = Pig(self.cluster, script)
+            with self._counting(measured):
+                statement = pig.run(target.pig_tables, target.splits, measured.settings, timeout)
+            measured.ran.append((script.steps[0], statement))
+            measured.answers = pig.take_answers(statement)
+        else:
+            leftovers = self._time_steps(script, target, variant, timeout, explain, measured)
+            if kept is None:
+                leftovers.remove()
+            else:
+                kept.append(leftovers)
+        if not self.cluster.is_ours or not self._is_alone:
+            self.applications |= applications_in(measured.log)
         measured.notes += self._doubts(measured, known)
         return measured
 
-    def _run(self, script: Script, target: Target, variant: Settings, timeout: float, explain: bool) -> Measurement:
+    def complete(self, measured: Measurement, needs_job: bool = True) -> Measurement:
+        """Adds the engine's history, which outlasts the session on our own cluster."""
+        self._scrape(measured)
+        if measured.last.outcome == "failed" and self.cluster.is_ours:
+            measured.last.error = "\n".join([measured.last.error or "", *self.engine.exceptions(measured.history)])
+        if measured.last.outcome == "done" and measured.jobs == [] and needs_job:
+            measured.notes.append("no job was launched, so the time is not the engine's")
+        if self.cluster.is_ours:
+            sent = {key: value for step, _ in measured.ran for key, value in step.settings.items()} | measured.settings
+            measured.notes += self.engine.confirm(measured.jobs or [], sent)
+        return measured
+
+    def explain(self, script: Script, target: Target, variant: Settings, measured: Measurement) -> None:
+        """After the fact, so a statement that needs the script's own tables has no plan."""
+        for step in script.steps:
+            if has_plan(step.sql) and not isinstance(script, PigScript):
+                self._explain(step.sql, target, self.settings_for(target, step.settings | variant), measured)
+
+    def _time_steps(
+        self, script: Script, target: Target, variant: Settings, timeout: float, explain: bool, measured: Measurement
+    ) -> Leftovers:
         self._hive.rows(f"USE `{target.database}`")
         leftovers = Leftovers(self._hive, script, target.is_ours)
-        measured = Measurement(self._settle())
         for step in script.steps:
             settings = self.settings_for(target, step.settings | variant)
             # Only now, as the statement may need the tables that those before it made.
             if explain and has_plan(step.sql):
                 self._explain(step.sql, target, settings, measured)
-            before = self.cluster.totals()
-            # With a worker gone, a query waits many minutes for its blocks.
             left = timeout - (measured.total("seconds") or 0)
-            statement = self._hive.execute(step.sql, settings, left, watch=self.cluster.require_nodes)
-            measured.count_use(before, self.cluster.totals())
+            with self._counting(measured):
+                # With a worker gone, a query waits many minutes for its blocks.
+                statement = self._hive.execute(step.sql, settings, left, watch=self.cluster.require_nodes)
             measured.ran.append((step, statement))
             if statement.outcome != "done":
                 where = f"Line {step.line}: " if len(script.steps) > 1 else ""
@@ -133,14 +183,15 @@ class Session:
                 leftovers.undo = leftovers.undo if statement.outcome == "failed" else ()
                 break
             leftovers.undo = step.undo
-            measured.answer = statement if step is script.answering else measured.answer
+            measured.answers = [statement] if step is script.answering else measured.answers
         else:
             if script.read_back:
-                measured.answer = self._hive.execute(f"{script.read_back} LIMIT {MAX_ROWS + 1}", _STRAIGHT_FROM_FILES)
-        leftovers.remove()
-        if not self.cluster.is_ours:
-            self._applications |= applications_in(measured.log)
-        return measured
+                read_back = f"{script.read_back} LIMIT {MAX_ROWS + 1}"
+                measured.answers = [self._hive.execute(read_back, _STRAIGHT_FROM_FILES)]
+        return leftovers
+
+    def _counting(self, measured: Measurement) -> contextlib.AbstractContextManager[None]:
+        return measured.use.counting(self.cluster) if self._is_alone else contextlib.nullcontext()
 
     def _explain(self, sql: str, target: Target, settings: Settings, measured: Measurement) -> None:
         statement = self._hive.execute(f"EXPLAIN\n{sql}", settings | {"hive.explain.user": "false"})
@@ -156,7 +207,7 @@ class Session:
     def _settle(self) -> float:
         """Waits for the last job's application master, which would take a slot from the next."""
         start = time.perf_counter()
-        if not self.engine.keeps_containers:
+        if self._is_alone and not self.engine.keeps_containers:
             self.cluster.await_idle()
         return time.perf_counter() - start
 
@@ -184,11 +235,9 @@ class Session:
     def _doubts(self, measured: Measurement, known: set[str]) -> Iterator[str]:
         if measured.last.outcome == "done" and not measured.log.strip():
             yield "Hive gave no operation log, so it is unknown whether a job ran"
-        elif measured.last.outcome == "done" and measured.jobs == []:
-            yield "no job was launched, so the time is not the engine's"
         if not self.is_warm or (self.engine.keeps_containers and applications_in(measured.log) - known):
             yield "the engine's session started or ended during this execution"
-        if not self.cluster.is_ours and self.cluster.applications() - self._applications:
+        if self._is_alone and not self.cluster.is_ours and self.cluster.applications() - self.applications:
             yield "other applications were running on the cluster"
 
     def _cause(self, statement: Statement) -> str:

@@ -10,6 +10,8 @@ from hivebench.engines.engine import Cost, Engine, History, query_ids
 from hivebench.results.records import Job, Task
 
 LOCALITY = {"PROCESS_LOCAL": "node", "NODE_LOCAL": "node", "RACK_LOCAL": "rack", "ANY": "any"}
+# Of the executors that Spark gave back, during a query or since the one before.
+RELEASED = "executorsReleased"
 _FILE = "events.jsonl"
 
 
@@ -17,6 +19,9 @@ class Spark(Engine):
     name = "spark"
     title = "Spark"
     session_keys = ("spark.", "yarn.", "hive.spark.client.", "mapreduce.job.queuename")
+    own_keys = ("spark.", "hive.spark.")
+    # It starts with the executors that it can get, and does not idle for 30 s in the hope of all.
+    sharing = {"spark.scheduler.minRegisteredResourcesRatio": "0"}
     polling_seconds = {"default": 0.1, "stock": 1.0}
     cost = Cost(warm_up=40, per_table=0.9, per_megabyte=0.018, stock_factor=1.3)
 
@@ -39,10 +44,11 @@ class Spark(Engine):
         offset = self._read_up_to.get(application[0], 0)
         unread = self.hdfs.read(path, offset)
         unread = unread[: unread.rfind(b"\n") + 1]
-        lines, ended = _events_of({f"queryId = {query}" for query in query_ids(log)}, unread.splitlines(keepends=True))
+        groups = {f"queryId = {query}" for query in query_ids(log)}
+        lines, ended, size = _events_of(groups, unread.splitlines(keepends=True))
         if not ended or not ended >= job_numbers(log):
             return None
-        self._read_up_to[application[0]] = offset + len(unread)
+        self._read_up_to[application[0]] = offset + size
         return {_FILE: b"".join(lines)}
 
     @staticmethod
@@ -51,25 +57,34 @@ class Spark(Engine):
         for event in map(json.loads, history.get(_FILE, b"").splitlines()):
             events.setdefault(event["Event"].removeprefix("SparkListener"), []).append(event)
         ends = {event["Job ID"]: event["Completion Time"] for event in events.get("JobEnd", [])}
-        return [
+        jobs = [
             _job(start, ends[start["Job ID"]], events)
             for start in events.get("JobStart", [])
             if start["Job ID"] in ends
         ]
+        released = sum(
+            "explicit termination request" in each["Removed Reason"] for each in events.get("ExecutorRemoved", [])
+        )
+        if jobs and released:
+            jobs[0].counters[RELEASED] = released
+        return jobs
 
 
 def job_numbers(log: str) -> set[int]:
     return {int(number) for number in re.findall(r"Spark job\[(\d+)\]", log)}
 
 
-def _events_of(groups: set[str], lines: list[bytes]) -> tuple[list[bytes], set[int]]:
-    """The lines about these queries' jobs, and which of those jobs have ended."""
+def _events_of(groups: set[str], lines: list[bytes]) -> tuple[list[bytes], set[int], int]:
+    """The lines about these queries' jobs, which of those jobs have ended, and how many bytes that took."""
     jobs: set[int] = set()
     stages: set[int] = set()
     ended: set[int] = set()
-    kept = []
+    kept: list[bytes] = []
+    count = size = read = 0
     for line in lines:
-        event = json.loads(line)
+        event, read = json.loads(line), read + len(line)
+        if event["Event"] in ("SparkListenerExecutorAdded", "SparkListenerExecutorRemoved"):
+            kept.append(line)
         if event["Event"] == "SparkListenerJobStart" and event["Properties"].get("spark.jobGroup.id") in groups:
             jobs.add(event["Job ID"])
             stages.update(event["Stage IDs"])
@@ -77,7 +92,8 @@ def _events_of(groups: set[str], lines: list[bytes]) -> tuple[list[bytes], set[i
             kept.append(line)
             if event["Event"] == "SparkListenerJobEnd":
                 ended.add(event["Job ID"])
-    return kept, ended
+            count, size = len(kept), read
+    return kept[:count], ended, size
 
 
 def _job(start: Any, end: int, events: dict[str, list[Any]]) -> Job:
@@ -87,16 +103,17 @@ def _job(start: Any, end: int, events: dict[str, list[Any]]) -> Job:
         for total in completed["Stage Info"]["Accumulables"] if completed["Stage Info"]["Stage ID"] in stages else []:
             if isinstance(total.get("Value"), int) and "Name" in total:
                 counters[total["Name"].removeprefix("internal.metrics.")] += total["Value"]
+    # A job does not wait for the loser of two attempts.
+    attempts = {
+        event["Task Info"]["Task ID"]: event | {"Task Info": event["Task Info"] | {"Killed": True, "Finish Time": end}}
+        for event in events.get("TaskStart", [])
+    } | {event["Task Info"]["Task ID"]: event for event in events.get("TaskEnd", [])}
     return Job(
         id=f"job_{start['Job ID']}",
         start=start["Submission Time"] / 1000,
         end=end / 1000,
         counters=counters,
-        tasks=[
-            _task(stages[event["Stage ID"]], event)
-            for event in events.get("TaskEnd", [])
-            if event["Stage ID"] in stages
-        ],
+        tasks=[_task(stages[event["Stage ID"]], event) for event in attempts.values() if event["Stage ID"] in stages],
     )
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Any
 
 from hivebench.engines.engine import Cost, Engine, History, Splits, query_ids
-from hivebench.experiment.model import Settings
+from hivebench.experiment.fields import Settings
 from hivebench.results.records import Job, Task
 
 
@@ -21,6 +21,12 @@ class Tez(Engine):
         "hive.tez.container.",
         "hive.tez.java.",
     )
+    own_keys = ("tez.", "hive.tez.")
+    # Tez's own defaults: an idle container goes back to YARN.
+    sharing = {
+        "tez.am.container.idle.release-timeout-min.millis": "5000",
+        "tez.am.container.idle.release-timeout-max.millis": "10000",
+    }
     polling_seconds = {"default": 0.1, "stock": 0.25}
     cost = Cost(warm_up=30, per_table=0.45, per_megabyte=0.018, stock_factor=1.2)
 

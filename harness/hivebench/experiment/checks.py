@@ -1,22 +1,27 @@
 """Mistakes that show only when one part of an experiment is set beside another."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 
-from hivebench.experiment.model import COMPRESSIONS, ClusterSpec, Dataset, Experiment, Limits, Section
+from hivebench.experiment.fields import Section
+from hivebench.experiment.model import COMPRESSIONS, Cell, ClusterSpec, Dataset, Experiment, Limits
 from hivebench.experiment.spelling import not_among
 from hivebench.experiment.workload import Workload
 
 MAX_EXECUTIONS = 100_000
 MAX_BLOCKS = 20_000
 MAX_COMBINATIONS = 100
+MAX_CONNECTIONS = 32
 
 Mistake = tuple[tuple[str, ...], str]  # the keys that lead to it, and the reason
 
 
 def mistakes(experiment: Experiment) -> Iterator[Mistake]:
     factors = ("clusters", "datasets", "engines", "variants", "queries")
-    crossed = math.prod(len(getattr(experiment, factor)) for factor in factors) * experiment.rounds
+    crossed = math.prod(len(getattr(experiment, factor)) for factor in factors)
+    crossed *= sum(experiment.streams) * experiment.rounds
     if crossed > MAX_EXECUTIONS:
         yield ("rounds",), f"the factors and rounds make {crossed:,} executions; the limit is {MAX_EXECUTIONS:,}"
         return
@@ -33,9 +38,16 @@ def mistakes(experiment: Experiment) -> Iterator[Mistake]:
                 reason = f"{given} limits for {cluster.workers} workers: give one for all, or one for each"
                 yield ("clusters", name, kind), reason
     pairs = dict.fromkeys((cell.cluster, cell.dataset) for cell in experiment.cells())
-    if not pairs:
+    lacking = [each.lacking_on(engine) for each in experiment.variants.values() for engine in experiment.engines]
+    if all(lacking):
+        yield ("variants",), f"nothing is left to run: {lacking[0]}"
+    elif not pairs:
         yield ("only",), "none of the experiment's cells is in these combinations"
-    workload = Workload.named(experiment.workload)
+    workload = Workload.of(experiment)
+    if experiment.tables and (workload.folder / "schema.sql").exists() and not workload.has_tpch_queries:
+        yield ("tables",), f"{workload.folder / 'schema.sql'} defines other tables: remove that, or this"
+    yield from _in_variants(experiment)
+    yield from _in_streams(experiment)
     for name, dataset in experiment.datasets.items():
         clusters = [experiment.clusters[cluster] for cluster, used in pairs if used == name]
         found: list[Mistake]
@@ -61,6 +73,52 @@ def _in_only(experiment: Experiment) -> Iterator[Mistake]:
             for level in getattr(combination, factor) or []:
                 if level not in known:
                     yield ("only",), not_among(level, factor, known)
+        for count in set(combination.streams or []) - set(experiment.streams):
+            yield ("only",), f"{count} is not among the experiment's `streams`"
+
+
+def _in_variants(experiment: Experiment) -> Iterator[Mistake]:
+    for name, variant in experiment.variants.items():
+        for query, file in variant.sql.items():
+            if not Path(file).is_file():
+                yield ("variants", name, "sql", query), f"there is no file {file}"
+        if variant.batch and max(experiment.streams) > 1:
+            yield ("variants", name, "batch"), "a batch runs once, and not in several `streams`: remove one of them"
+    for name, dataset in dict.fromkeys((cell.variant, cell.dataset) for cell in experiment.cells()):
+        layout = experiment.datasets[dataset]
+        is_fit = layout.database or any(each.sorted for each in layout.buckets.values())
+        if experiment.variants[name].join == "bucketed" and not is_fit:
+            reason = f"dataset {dataset} has no `buckets` with `sorted: true`: add them, or leave it out with `only`"
+            yield ("variants", name, "join"), reason
+
+
+def _in_streams(experiment: Experiment) -> Iterator[Mistake]:
+    if experiment.arrival and max(experiment.streams) == 1:
+        yield ("arrival",), "this needs two or more `streams`"
+    for (name, *_), count in _connections(experiment).items():
+        cluster = experiment.clusters[name]
+        if count > MAX_CONNECTIONS:
+            yield (
+                ("queries",),
+                f"a concurrent batch has a connection for each query, and the limit is {MAX_CONNECTIONS}",
+            )
+        # A worker has room for one master beside its slots. Only FIFO lets masters take the slots too.
+        if cluster.scheduler == "fifo" and count >= cluster.workers * ((cluster.slots or 1) + 1):
+            reason = (
+                f"the masters of {count} connections could fill every slot, and wait for ever: add workers or slots"
+            )
+            yield ("clusters", name, "scheduler"), reason
+
+
+def _connections(experiment: Experiment) -> Counter[Cell]:
+    """How many are open at once in each trial that has several, by its cell without the query."""
+    found: Counter[Cell] = Counter()
+    for cell in experiment.cells():
+        if cell.streams > 1:
+            found[cell._replace(query="")] = cell.streams
+        elif experiment.variants[cell.variant].batch == "concurrent":
+            found[cell._replace(query="")] += 1
+    return found
 
 
 def _in_layout(dataset: Dataset, scale: float, workload: Workload) -> Iterator[Mistake]:

@@ -1,21 +1,56 @@
-"""Refuses scripts that would change what is not theirs, before anything runs."""
+"""Refuses scripts that would change what is not theirs, or cannot run where they are asked to, before anything runs."""
 
 from collections.abc import Collection, Iterator
 
 from hivebench.experiment.changes import Change, plain_name
-from hivebench.experiment.model import Experiment
-from hivebench.experiment.workload import Workload, script_for, warmup_for
+from hivebench.experiment.merging import merged
+from hivebench.experiment.model import Cell, Experiment
+from hivebench.experiment.pig import PigScript
+from hivebench.experiment.script import Script
+from hivebench.experiment.workload import Workload, expected_script_for, script_of, warmup_for
 
 
 def refusals(experiment: Experiment) -> Iterator[str]:
-    workload = Workload.named(experiment.workload)
-    for name, query in dict.fromkeys((cell.dataset, cell.query) for cell in experiment.cells()):
+    workload, cells = Workload.of(experiment), experiment.cells()
+    for query, dataset in dict.fromkeys((cell.query, cell.dataset) for cell in cells):
         workload.expected(query)
-        database = experiment.datasets[name].database
-        for script in filter(None, [script_for(experiment, query, name), warmup_for(experiment, name)]):
-            for line, change in script.changes:
-                if reason := _refusal(change, database, workload.tables, experiment.allow_writes):
-                    yield f"{script.where}:{line}: {reason}"
+        expected_script_for(experiment, query, dataset)
+    for script, dataset in dict.fromkeys(_scripts(experiment, cells)):
+        database = experiment.datasets[dataset].database
+        for line, change in script.changes:
+            if reason := _refusal(change, database, workload.tables, experiment.allow_writes):
+                yield f"{script.where}:{line}: {reason}"
+    for cell in cells:
+        script = script_of(experiment, cell)
+        if isinstance(script, PigScript) and (reason := _unfit_for_pig(experiment, cell, script)):
+            yield f"{script.where}: {reason}"
+        if script.changes and (cell.streams > 1 or experiment.manner(cell.variant) == "concurrent"):
+            line, change = script.changes[0]
+            yield f"{script.where}:{line}: connections that run at once would share {change.name}: make it TEMPORARY"
+
+
+def _scripts(experiment: Experiment, cells: list[Cell]) -> Iterator[tuple[Script, str]]:
+    """All that would run, each with its dataset."""
+    for dataset in dict.fromkeys(cell.dataset for cell in cells):
+        yield from ((script, dataset) for script in [warmup_for(experiment, dataset)] if script)
+    batches: dict[Cell, list[Cell]] = {}
+    for cell in cells:
+        yield script_of(experiment, cell), cell.dataset
+        if experiment.manner(cell.variant) == "merged":
+            batches.setdefault(cell._replace(query=""), []).append(cell)
+    for batch in batches.values():
+        yield from ((part.script, batch[0].dataset) for part in merged(experiment, batch).parts)
+
+
+def _unfit_for_pig(experiment: Experiment, cell: Cell, script: PigScript) -> str | None:
+    dataset = experiment.datasets[cell.dataset]
+    if experiment.clusters[cell.cluster].attach:
+        return "Pig runs only on a cluster that hivebench starts"
+    if cell.engine != "mr":
+        return "Pig runs on MapReduce alone: set `engines: mr`, or keep it off the others with `only`"
+    if dataset.format != "text" or dataset.partitions.keys() & set(script.loads):
+        return f"Pig reads text tables without partitions, and dataset {cell.dataset} has others"
+    return "a Pig script has one answer, in '$output'" if script.outputs != ["output"] else None
 
 
 def _refusal(change: Change, database: str | None, tables: Collection[str], allowed: bool | list[str]) -> str | None:

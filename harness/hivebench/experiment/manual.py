@@ -14,9 +14,12 @@ _SECTIONS = {
     "Placement": "`datasets.<name>.placement`",
     "Values": "`datasets.<name>.values`",
     "Buckets": "`datasets.<name>.buckets.<table>`",
+    "Variant": "`variants.<name>`",
+    "Case": "An item of `variants.<name>.when`",
     "ClusterSpec": "`cluster` and `clusters.<name>`",
     "Attach": "`cluster.attach`",
     "Combination": "An item of `only`",
+    "Tuning": "`tune`",
 }
 
 
@@ -33,8 +36,8 @@ def schema() -> dict[str, Any]:
 
 def schema_text() -> str:
     whole = schema()
-    combination = whole["$defs"]["Combination"]["properties"]
-    combination |= {"queries" if key == "query" else f"{key}s": value for key, value in combination.items()}
+    for keys in (whole["$defs"][name]["properties"] for name in ("Combination", "Case")):
+        keys |= {"queries" if key == "query" else f"{key.removesuffix('s')}s": value for key, value in keys.items()}
     return json.dumps(whole, indent=1, ensure_ascii=False) + "\n"
 
 

@@ -3,27 +3,32 @@
 import itertools
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
-from pydantic import (
-    AfterValidator,
-    AliasChoices,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    ValidationInfo,
-    field_validator,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
 from hivebench.experiment import address, spelling
 from hivebench.experiment.address import Address
+from hivebench.experiment.fields import (
+    Engines,
+    Name,
+    Names,
+    Queries,
+    Scalar,
+    Section,
+    Settings,
+    Word,
+    default_if,
+    or_plural,
+)
 from hivebench.experiment.spelling import QUERIES
+from hivebench.experiment.tuning import Tuning
+from hivebench.experiment.variant import Batching, Variant
 
-EngineName = Literal["mr", "tez", "spark"]
 Profile = Literal["default", "stock"]
 Format = Literal["text", "orc", "parquet"]
 Split = Literal["in-order", "round-robin", "hash", "range", "random-unequal"]
 SkewedKey = Literal["customer", "part", "supplier"]
-Settings = dict[str, str]
+# How a trial's executions run together.
+Manner = Literal["single", "streams"] | Batching
 
 # What Hive 3.1 reads without Hadoop's native libraries. The first is the default.
 COMPRESSIONS: dict[Format, list[str]] = {
@@ -32,17 +37,14 @@ COMPRESSIONS: dict[Format, list[str]] = {
     "parquet": ["snappy", "gzip", "none"],
 }
 
-# A validator's second argument is what may be typed, for the JSON Schema.
-Word = BeforeValidator(spelling.word)
-Name = Annotated[str, AfterValidator(spelling.name)]
-Names = Annotated[list[Name], BeforeValidator(spelling.one_or_more, list[str] | str)]
 Identifier = Annotated[str, BeforeValidator(spelling.identifier)]
 Scale = Annotated[float, Field(ge=0.05, le=1000)]
-Queries = Annotated[list[Name], Field(min_length=1), BeforeValidator(spelling.queries, list[str | int] | str | int)]
-Engines = Annotated[list[EngineName], Field(min_length=1), BeforeValidator(spelling.engines, list[EngineName] | str)]
-Scalars = dict[str, str | float | bool]
-SettingKey = Annotated[str, AfterValidator(spelling.setting_key)]
-SettingValue = Annotated[str, AfterValidator(spelling.setting_value)]
+Streams = Annotated[
+    list[Annotated[int, Field(ge=1, le=32)]],
+    Field(min_length=1),
+    BeforeValidator(spelling.items, list[int] | int | str),
+    AfterValidator(lambda counts: sorted(set(counts))),
+]
 Rate = Annotated[int, Field(ge=100_000), BeforeValidator(spelling.bytes_per_second)]
 WebAddress = Annotated[str, AfterValidator(address.web_address)]
 Limit = TypeVar("Limit")
@@ -54,16 +56,13 @@ PerWorker = Annotated[
 ]
 
 
-def _default_if(word: str | None, typed: Any) -> BeforeValidator:
-    return BeforeValidator(lambda value: {} if spelling.word(value) == word else value, typed)
-
-
 class Cell(NamedTuple):
     cluster: str
     dataset: str
     engine: str
     variant: str
     query: str
+    streams: int = 1
 
 
 class Limits(NamedTuple):
@@ -72,10 +71,6 @@ class Limits(NamedTuple):
     disk: float | None = None
     link: float | None = None
     cpus: float | None = None
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
 
 
 class Placement(Section):
@@ -120,6 +115,8 @@ class Buckets(Section):
     """An `INT` or `BIGINT` column."""
     count: int = Field(ge=1, le=1000)
     """How many buckets."""
+    sorted: bool = False
+    """Whether each bucket is sorted by the column, as a `bucketed` join needs."""
 
 
 class Dataset(Section):
@@ -131,7 +128,7 @@ class Dataset(Section):
     """Run on the tables that this database of an attached cluster has, and load nothing."""
     scale: Scale | None = None
     """TPC-H's scale factor. Default: the experiment's."""
-    placement: Annotated[Placement, _default_if("even", Placement | Literal["even"])] = Placement()
+    placement: Annotated[Placement, default_if("even", Placement | Literal["even"])] = Placement()
     """Where the blocks lie. Default: `even`."""
     replication: int = Field(default=1, ge=1, le=32)
     """Up to the number of workers. Default: 1, or an attached cluster's own."""
@@ -140,7 +137,7 @@ class Dataset(Section):
     ] = None
     """Such as `4 MB` or `128 MiB`, from 64 KiB to 1 GiB, rounded up to 512 bytes, for up to 20,000 blocks.
     Default: six blocks of the largest table for each worker, or 128 MiB on an attached cluster."""
-    values: Annotated[Values, _default_if("uniform", Values | Literal["uniform"])] = Values()
+    values: Annotated[Values, default_if("uniform", Values | Literal["uniform"])] = Values()
     """Skew in TPC-H's keys. Default: `uniform`."""
     format: Annotated[Format, Word] = "text"
     """How files are encoded."""
@@ -201,6 +198,8 @@ class ClusterSpec(Section):
     """The rate at which a worker sends to other nodes, such as `80 Mbit/s`. Docker only."""
     cpus: PerWorker[Annotated[float, Field(ge=0.2, le=256)]] = [None]
     """The cores that a worker may use, from 0.2. Docker only."""
+    scheduler: Annotated[Literal["capacity", "fair", "fifo"], Word] = "capacity"
+    """How YARN shares the workers among streams."""
     profile: Annotated[Profile, Word] = "default"
     """`stock` turns the speed tuning off."""
     attach: Annotated[
@@ -215,61 +214,65 @@ class ClusterSpec(Section):
         return {f"worker{number}": Limits(*next(each)) for number in range(1, self.workers + 1) if not self.attach}
 
 
-def _or_plural(name: str, plural: str) -> Any:
-    return Field(default=None, validation_alias=AliasChoices(name, plural))
-
-
 class Combination(Section):
     """The cells that have one of the named levels of each factor that is named."""
 
-    cluster: Names | None = _or_plural("cluster", "clusters")
+    cluster: Names | None = or_plural("cluster", "clusters")
     """A name or a list."""
-    dataset: Names | None = _or_plural("dataset", "datasets")
+    dataset: Names | None = or_plural("dataset", "datasets")
     """A name or a list."""
-    engine: Engines | None = _or_plural("engine", "engines")
+    engine: Engines | None = or_plural("engine", "engines")
     """A name or a list."""
-    variant: Names | None = _or_plural("variant", "variants")
+    variant: Names | None = or_plural("variant", "variants")
     """A name or a list."""
-    query: Queries | None = _or_plural("query", "queries")
+    query: Queries | None = or_plural("query", "queries")
     """As in `queries`."""
+    streams: Streams | None = None
+    """A number or a list."""
 
     def holds(self, cell: Cell) -> bool:
-        named = (self.cluster, self.dataset, self.engine, self.variant, self.query)
+        named = (self.cluster, self.dataset, self.engine, self.variant, self.query, self.streams)
         return all(levels is None or level in levels for levels, level in zip(named, cell, strict=True))
 
 
 class Experiment(Section):
-    """Crosses queries, engines, datasets, variants and clusters, and repeats them in rounds."""
+    """Crosses queries, engines, datasets, variants, clusters and streams, and repeats them in rounds."""
 
     name: Name = "experiment"
     """Names the report and the run folder. Default: the file's name."""
     workload: str = "tpch"
     """`tpch`, or a folder with your own tables and SQL, relative to this file."""
+    tables: Annotated[Literal["tpch"] | None, BeforeValidator(spelling.tpch)] = None
+    """Run the queries of your `workload` folder on these generated tables. Default: the folder's own."""
     scale: Scale = 0.1
     """TPC-H's scale factor: 1 is 1.1 GB of text. Below 0.05 some answers are empty and prove nothing."""
     queries: Queries = QUERIES
     """Names, numbers or ranges, such as `[1, q6, 10-12]`. Default: all."""
-    variables: Annotated[dict[Name, str], _default_if(None, Scalars | None)] = {}
+    variables: Annotated[dict[Name, str], default_if(None, dict[str, Scalar] | None)] = {}
     """Values for `${hivevar:name}` in the queries."""
     allow_writes: Annotated[bool | list[str], BeforeValidator(spelling.writes, bool | list[str] | str)] = False
     """The tables and folders beyond hivebench's own that scripts may change, or `true` for anything."""
     engines: Engines = ["mr", "tez", "spark"]
     """Of `mr`, `tez` and `spark`. Default: all that the cluster has."""
-    datasets: dict[Name, Annotated[Dataset, _default_if(None, Dataset | None)]] = Field(
+    datasets: dict[Name, Annotated[Dataset, default_if(None, Dataset | None)]] = Field(
         default={"uniform": Dataset()}, min_length=1
     )
     """Named layouts of the data; the first is the baseline. Default: one of even text, named `uniform`."""
-    variants: dict[Name, Annotated[dict[SettingKey, SettingValue], _default_if(None, Scalars | None)]] = Field(
-        default={"default": {}}, min_length=1
+    variants: dict[Name, Annotated[Variant, default_if(None, Variant | None)]] = Field(
+        default={"default": Variant()}, min_length=1
     )
-    """Named sets of Hive settings; the first is the baseline. Default: one without any, named `default`."""
-    cluster: Annotated[ClusterSpec, _default_if(None, ClusterSpec | None)] = ClusterSpec()
+    """Named ways to run the queries; the first is the baseline. Default: one without settings, named `default`."""
+    cluster: Annotated[ClusterSpec, default_if(None, ClusterSpec | None)] = ClusterSpec()
     """The cluster, or what several have in common."""
     # Code reads this one, which is never empty.
-    clusters: dict[Name, Annotated[ClusterSpec, _default_if(None, ClusterSpec | None)]] = Field(
+    clusters: dict[Name, Annotated[ClusterSpec, default_if(None, ClusterSpec | None)]] = Field(
         default={"default": ClusterSpec()}, min_length=1, validate_default=True
     )
     """Named clusters to compare; the first is the baseline. Each takes from `cluster` what it does not say."""
+    streams: Streams = [1]
+    """How many connections run all the queries at once: a number, or a list to compare. Up to 32. Default: 1."""
+    arrival: Annotated[float, Field(ge=0, le=86_400), BeforeValidator(spelling.seconds, float | str)] = 0
+    """Seconds from one stream's arrival to the next's."""
     only: Annotated[list[Combination], BeforeValidator(spelling.one_or_more, list[Combination] | Combination)] = []
     """A cell runs if it fits any of these. Default: every cell."""
     rounds: int = Field(default=3, ge=1, le=1000)
@@ -278,6 +281,8 @@ class Experiment(Section):
     """Sets the order of a query's datasets and variants, and every random draw in the data."""
     timeout: float = Field(default=3600, gt=0)
     """Seconds after which a script is cancelled, to within Hive's 5-second poll."""
+    tune: Annotated[Tuning, default_if(None, Tuning | None)] = Tuning()
+    """What `hivebench tune` searches, and for how long."""
 
     @field_validator("clusters", mode="before")
     @classmethod
@@ -292,7 +297,18 @@ class Experiment(Section):
 
     @property
     def is_tpch(self) -> bool:
-        return self.workload == "tpch"
+        """Of the tables. The queries may be the user's."""
+        return "tpch" in (self.workload, self.tables)
+
+    def settings(self, cell: Cell) -> Settings:
+        return self.variants[cell.variant].settings(cell.engine, cell.query)
+
+    def manner(self, variant: str) -> Manner:
+        """What is compared is timed alike: beside several streams, a single one starts its own session too."""
+        if max(self.streams) > 1:
+            return "streams"
+        has_batches = any(each.batch for each in self.variants.values())
+        return self.variants[variant].batch or ("apart" if has_batches else "single")
 
     def rows_of(self, cell: Cell) -> object:
         """Equal for cells whose tables hold the same rows, and so must give the same answers."""
@@ -305,13 +321,21 @@ class Experiment(Section):
         return self.datasets[dataset].scale or self.scale
 
     def cells(self) -> list[Cell]:
-        crossed = itertools.product(self.clusters, self.datasets, self.engines, self.variants, self.queries)
+        """Without those whose engine lacks a strategy that their variant asks for."""
+        lacking = {
+            (name, engine)
+            for name, variant in self.variants.items()
+            for engine in self.engines
+            if variant.lacking_on(engine)
+        }
+        factors = self.clusters, self.datasets, self.engines, self.variants, self.queries, self.streams
         return [
             cell
-            for cell in itertools.starmap(Cell, crossed)
+            for cell in itertools.starmap(Cell, itertools.product(*factors))
             if not self.only or any(combination.holds(cell) for combination in self.only)
+            if (cell.variant, cell.engine) not in lacking
         ]
 
     @property
     def executions(self) -> int:
-        return self.rounds * len(self.cells())
+        return self.rounds * sum(cell.streams for cell in self.cells())

@@ -2,12 +2,14 @@
 
 import itertools
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from hivebench.experiment.model import Cell, EngineName, Experiment, Settings
-from hivebench.experiment.workload import script_for
+from hivebench.errors import InputError
+from hivebench.experiment.fields import EngineName, Settings
+from hivebench.experiment.model import Cell, Experiment, Manner
+from hivebench.experiment.workload import script_of
 from hivebench.paths import digest
 
 Item = TypeVar("Item")
@@ -16,19 +18,34 @@ SessionSettings = Callable[[EngineName, Settings], Settings]
 
 
 class SessionKey(NamedTuple):
-    """Neighbouring trials with equal keys share a session. No session outlasts its round."""
+    """Neighbouring trials with equal keys share a warm session. No session outlasts its round."""
 
     cluster: str
     round: int
     engine: EngineName
     settings: tuple[tuple[str, str], ...]
+    # Otherwise each stream of a trial starts its own.
+    is_warm: bool = True
+
+
+class Planned(NamedTuple):
+    id: str
+    cell: Cell
+    stream: int
 
 
 @dataclass(frozen=True)
 class Trial:
+    """The executions that are timed together, which differ in their query and stream alone. Normally there is one."""
+
     id: str
     session: SessionKey
-    cell: Cell
+    manner: Manner
+    executions: tuple[Planned, ...]
+
+    @property
+    def cell(self) -> Cell:
+        return self.executions[0].cell
 
     @property
     def round(self) -> int:
@@ -41,32 +58,67 @@ def plan(experiment: Experiment, session_settings: SessionSettings) -> list[Tria
     kept, trials = set(experiment.cells()), []
     for cluster, number in itertools.product(experiment.clusters, range(1, experiment.rounds + 1)):
         for engine in _rotated(experiment.engines, number - 1):
-            sessions: dict[SessionKey, list[Cell]] = {}
-            for cell in filter(kept.__contains__, _interleaved(experiment, cluster, number, engine)):
-                settings = script_for(experiment, cell.query, cell.dataset).settings | experiment.variants[cell.variant]
-                own = tuple(sorted(session_settings(engine, settings).items()))
-                sessions.setdefault(SessionKey(cluster, number, engine, own), []).append(cell)
-            for session in _rotated(sorted(sessions), number - 1):
-                trials += [Trial(_id(experiment, cell, number), session, cell) for cell in sessions[session]]
+            sessions: dict[SessionKey, list[Trial]] = {}
+            cells = filter(kept.__contains__, _interleaved(experiment, cluster, number, engine))
+            for together in _batches(experiment, cells):
+                manner = experiment.manner(together[0].variant)
+                settings = _of_session(experiment, together, engine, session_settings)
+                session = SessionKey(cluster, number, engine, settings, manner not in ("streams", "concurrent"))
+                planned = tuple(_planned(experiment, together, manner, number))
+                name = planned[0].id if manner == "single" else digest([each.id for each in planned])
+                sessions.setdefault(session, []).append(Trial(name, session, manner, planned))
+            trials += [trial for session in _rotated(sorted(sessions), number - 1) for trial in sessions[session]]
     return trials
 
 
 def _interleaved(experiment: Experiment, cluster: str, number: int, engine: EngineName) -> Iterator[Cell]:
     for query in experiment.queries:
-        pairs = itertools.product(experiment.datasets, experiment.variants)
-        cells = [Cell(cluster, dataset, engine, variant, query) for dataset, variant in pairs]
+        levels = itertools.product(experiment.datasets, experiment.variants, experiment.streams)
+        cells = [Cell(cluster, dataset, engine, variant, query, streams) for dataset, variant, streams in levels]
         random.Random(digest(experiment.seed, number, engine, query)).shuffle(cells)
         yield from cells
 
 
-def _id(experiment: Experiment, cell: Cell, number: int) -> str:
+def _batches(experiment: Experiment, cells: Iterator[Cell]) -> list[list[Cell]]:
+    batches: dict[Cell, list[Cell]] = {}
+    for cell in cells:
+        is_single = experiment.manner(cell.variant) == "single"
+        batches.setdefault(cell if is_single else cell._replace(query=""), []).append(cell)
+    return list(batches.values())
+
+
+def _of_session(
+    experiment: Experiment, cells: Sequence[Cell], engine: EngineName, session_settings: SessionSettings
+) -> tuple[tuple[str, str], ...]:
+    first, *others = (
+        session_settings(engine, script_of(experiment, cell).settings | experiment.settings(cell)) for cell in cells
+    )
+    for cell, own in zip(cells[1:], others, strict=True):
+        if differing := own.items() ^ first.items():
+            raise InputError(
+                f"{cells[0].query} and {cell.query} run as one batch, so they cannot differ in {min(differing)[0]}, "
+                "which a session reads at its start: set it in the variant"
+            )
+    return tuple(sorted(first.items()))
+
+
+def _planned(experiment: Experiment, cells: list[Cell], manner: Manner, number: int) -> Iterator[Planned]:
+    for stream in range(1, cells[0].streams + 1):
+        order = list(cells)
+        if manner == "streams":
+            random.Random(digest(experiment.seed, number, stream)).shuffle(order)
+        for place, cell in enumerate(order, 1):
+            yield Planned(_id(experiment, cell, number, stream), cell, place if manner == "concurrent" else stream)
+
+
+def _id(experiment: Experiment, cell: Cell, number: int, stream: int) -> str:
     resolved = (
         experiment.clusters[cell.cluster].model_dump(exclude_defaults=True),
         experiment.datasets[cell.dataset].model_dump(exclude_defaults=True),
         experiment.scale_of(cell.dataset),
-        experiment.variants[cell.variant],
+        experiment.variants[cell.variant].model_dump(exclude_defaults=True),
     )
-    return digest(resolved, cell, number)
+    return digest(resolved, cell, number, stream)
 
 
 def _rotated(items: list[Item], steps: int) -> list[Item]:

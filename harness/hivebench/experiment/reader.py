@@ -13,10 +13,12 @@ from pydantic_core import ErrorDetails
 from hivebench.errors import InputError
 from hivebench.experiment.address import USE_THE_ENVIRONMENT
 from hivebench.experiment.checks import mistakes
+from hivebench.experiment.fields import Section
 from hivebench.experiment.guard import refusals
-from hivebench.experiment.model import Attach, Dataset, Experiment, Section
-from hivebench.experiment.spelling import not_among
-from hivebench.experiment.workload import Workload
+from hivebench.experiment.model import Attach, Dataset, Experiment
+from hivebench.experiment.spelling import not_among, tpch
+from hivebench.experiment.variant import Variant
+from hivebench.experiment.workload import Workload, script_of
 from hivebench.paths import WORKLOADS
 
 MAX_BYTES = 100_000
@@ -44,17 +46,23 @@ def read_experiment(name: str, flags: Mapping[str, object] | None = None) -> Exp
     given = {key: value for key, value in (flags or {}).items() if value is not None}
     chosen = given.pop("datasets", None)
     root, content = _parse(path)
+    budget = {key: given.pop(key) for key in ("minutes", "trials") if key in given}
+    if budget and isinstance(section := content.get("tune") or {}, dict):
+        content["tune"] = section | budget
     content["workload"] = _workload(content.get("workload", "tpch"), path, root)
-    workload = Workload.named(content["workload"])
+    workload = Workload.named(content["workload"], "tpch" if content.get("tables") else None)
+    defaults: dict[str, object] = {"name": path.stem, "queries": list(workload.queries)}
+    if all(file.suffix.lower() == ".pig" for file in workload.queries.values()):
+        defaults["engines"] = ["mr"]
     try:
         experiment = Experiment.model_validate(
-            {"name": path.stem, "queries": list(workload.queries), **content, **given},
+            defaults | content | given,
             context={"folder": path.parent, "queries": list(workload.queries)},
         )
     except ValidationError as error:
         problems = [
-            f"--{problem['loc'][0]}: {_reason(problem)}"
-            if problem["loc"][0] in given
+            f"--{flag}: {_reason(problem)}"
+            if (flag := problem["loc"][-1 if problem["loc"][0] == "tune" else 0]) in given | budget
             else f"{_locate(problem['loc'], path, root)}: {_reason(problem)}"
             for problem in error.errors()
         ]
@@ -82,7 +90,7 @@ def read_attach(name: str | None, flags: Mapping[str, str | None]) -> Attach | N
 
 
 def _workload(typed: object, path: Path, root: yaml.Node) -> str:
-    if str(typed).lower().replace("-", "") == "tpch":
+    if tpch(typed) == "tpch":
         return "tpch"
     if not isinstance(typed, str) or not (folder := (path.parent / Path(typed).expanduser()).resolve()).is_dir():
         raise InputError(
@@ -109,6 +117,13 @@ def _with_datasets(experiment: Experiment, listed: str) -> Experiment:
     narrowed = experiment.model_copy(update={"datasets": {name: experiment.datasets[name] for name in names}})
     if not narrowed.cells():
         raise InputError("--datasets: the experiment's `only` keeps no cell of these")
+    for cell in narrowed.cells():
+        if script_of(narrowed, cell).sql != script_of(experiment, cell).sql:
+            first = next(iter(experiment.datasets))
+            raise InputError(
+                f"--datasets: {cell.query} names the database of the first dataset, which then stands for each of "
+                f"the others: keep {first} first"
+            )
     return narrowed
 
 
@@ -177,9 +192,13 @@ def _follow(keys: Sequence[str | int], node: yaml.Node) -> tuple[int, int]:
 
 
 def _reason(problem: ErrorDetails) -> str:
+    key = str(problem["loc"][-1])
+    # Any other plain key of a variant is taken for a setting that lacks its dots.
+    is_ours = problem["loc"][0] == "variants" and len(problem["loc"]) == 3 and key not in Variant.model_fields
+    if is_ours and (nearest := difflib.get_close_matches(key.lower(), Variant.model_fields, n=1, cutoff=0.8)):
+        return f"unknown key; did you mean {nearest[0]!r}?"
     if problem["type"] == "extra_forbidden":
-        known = {key for section in Section.__subclasses__() for key in section.model_fields}
-        key = str(problem["loc"][-1])
+        known = {key for section in Section.__subclasses__() for key in section.model_fields} | {*Variant.model_fields}
         if "password" in key.lower():
             return USE_THE_ENVIRONMENT
         if key in known:

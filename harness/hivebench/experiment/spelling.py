@@ -55,8 +55,14 @@ def queries(value: Any, info: ValidationInfo) -> Any:
     return list(dict.fromkeys(name for part in parts for name in _queries(str(part).strip(), known)))
 
 
+def by_query(value: Any, info: ValidationInfo) -> Any:
+    if not isinstance(value, dict) or not info.context:
+        return value
+    return {name: each for typed, each in value.items() for name in queries(str(typed), info)}
+
+
 def _queries(typed: str, known: list[str]) -> list[str]:
-    plain = re.sub(r"\.(sql|hql)$", "", typed.lower())
+    plain = re.sub(r"\.(sql|hql|pig)$", "", typed.lower())
     if found := [name for name in known if name == typed] or [name for name in known if name.lower() == plain]:
         return found
     numbered = {int(match[1]): name for name in known if (match := re.fullmatch(r"(?i)(?:q|query)?(\d+)", name))}
@@ -81,6 +87,15 @@ def path(value: str, info: ValidationInfo) -> str:
 def writes(value: Any) -> Any:
     said = _BOOLEANS.get(value) if isinstance(value, str) else None
     return said == "true" if said else value if isinstance(value, bool) else one_or_more(value)
+
+
+def tpch(value: Any) -> Any:
+    return "tpch" if str(value).lower().replace("-", "") == "tpch" else value
+
+
+def seconds(value: Any) -> Any:
+    found = re.fullmatch(r"(?i)([\d.]+)\s*(?:(s|secs?|seconds?)|mins?|minutes?)", str(value).strip())
+    return float(found[1]) * (1 if found[2] else 60) if found else value
 
 
 def no_limit(value: Any) -> Any:

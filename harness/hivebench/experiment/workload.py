@@ -6,31 +6,39 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from hivebench.errors import InputError
-from hivebench.experiment.model import Experiment
+from hivebench.experiment.model import Cell, Experiment
+from hivebench.experiment.pig import PigScript
 from hivebench.experiment.schema import Schema
 from hivebench.experiment.script import Script
 from hivebench.experiment.statements import masked, read_text
 from hivebench.paths import WORKLOADS
 
 MEGABYTES_AT_SCALE_1 = {"lineitem": 760, "orders": 172, "partsupp": 119, "customer": 24, "part": 24, "supplier": 1.4}
-_SCRIPTS = (".sql", ".hql", ".q")
+_SCRIPTS = (".sql", ".hql", ".q", ".pig")
 _DATA = r"(\.(csv|tsv|tab|psv|tbl|txt|dat)(\.gz)?|\.parquet|)"
+_TPCH = WORKLOADS / "tpch"
 _MOST_EXPECTED_BYTES = 200_000_000
 
 
 @dataclass(frozen=True)
 class Workload:
     folder: Path
+    # Of the tables, which are then generated.
+    is_tpch: bool = False
 
     @classmethod
     @cache
-    def named(cls, name: str) -> "Workload":
+    def named(cls, name: str, tables: str | None = None) -> "Workload":
         """`tpch`, or a folder's absolute path."""
-        return cls(WORKLOADS / name)
+        return cls(WORKLOADS / name, "tpch" in (name, tables))
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> "Workload":
+        return cls.named(experiment.workload, experiment.tables)
 
     @property
-    def is_tpch(self) -> bool:
-        return self.folder == WORKLOADS / "tpch"
+    def has_tpch_queries(self) -> bool:
+        return self.folder == _TPCH
 
     @property
     def separator(self) -> str:
@@ -39,7 +47,7 @@ class Workload:
 
     @cached_property
     def schema(self) -> Schema:
-        return Schema(self.folder / "schema.sql")
+        return Schema((_TPCH if self.is_tpch else self.folder) / "schema.sql")
 
     @property
     def tables(self) -> dict[str, dict[str, str]]:
@@ -73,32 +81,57 @@ class Workload:
 
     def expected(self, query: str) -> str | None:
         """The text of the query's expected rows, if it has any."""
+        file = self._expected_file(query)
+        return read_text(file, _MOST_EXPECTED_BYTES) if file and not self.expected_sql(query) else None
+
+    def expected_sql(self, query: str) -> Path | None:
+        """Another query, whose answer by DuckDB is the expected one."""
+        file = self._expected_file(query)
+        return file if file and file.suffix.lower() == ".sql" else None
+
+    def _expected_file(self, query: str) -> Path | None:
         files = [file for file in _visible(self.folder / "expected") if file.stem == query]
-        return read_text(files[0], _MOST_EXPECTED_BYTES) if files else None
+        if len(files) > 1 and any(file.suffix.lower() == ".sql" for file in files):
+            raise InputError(f"{files[0]} and {files[1].name} would both be the answer to {query}: keep one")
+        return files[0] if files else None
 
     def require_queries_for_expected_rows(self) -> None:
         for file in _visible(self.folder / "expected"):
-            if file.suffix.lower() in (".csv", ".tsv") and file.stem not in self.queries:
+            if file.suffix.lower() in (".csv", ".tsv", ".sql") and file.stem not in self.queries:
                 raise InputError(f"{file} would check nothing, as there is no query {file.stem!r}")
 
     @cache  # noqa: B019 (a workload lasts as long as the process)
     def scans(self, script: Script) -> list[str]:
         """The tables that a script seems to read, once for each mention."""
+        if isinstance(script, PigScript):
+            return script.loads
         names = re.findall(r"(?:\bfrom|\bjoin|,)\s+`?(\w+)\b(?!\.)", masked(script.sql).lower())
         return [name for name in names if name in self.tables]
 
 
 def script_for(experiment: Experiment, query: str, dataset: str) -> Script:
-    return _script(experiment, Workload.named(experiment.workload).queries[query], dataset)
+    return _script(experiment, Workload.of(experiment).queries[query], dataset)
+
+
+def script_of(experiment: Experiment, cell: Cell) -> Script:
+    """What a cell runs: its variant's SQL for the query, or else the query's own."""
+    own = experiment.variants[cell.variant].sql.get(cell.query)
+    return _script(experiment, Path(own), cell.dataset) if own else script_for(experiment, cell.query, cell.dataset)
+
+
+def expected_script_for(experiment: Experiment, query: str, dataset: str) -> Script | None:
+    file = Workload.of(experiment).expected_sql(query)
+    return _script(experiment, file, dataset) if file else None
 
 
 def warmup_for(experiment: Experiment, dataset: str) -> Script | None:
-    file = Workload.named(experiment.workload).folder / "warmup.sql"
-    return _script(experiment, file, dataset) if file.exists() else None
+    folders = [Workload.of(experiment).folder, *[_TPCH] * experiment.is_tpch]
+    file = next((each for folder in folders if (each := folder / "warmup.sql").exists()), None)
+    return _script(experiment, file, dataset) if file else None
 
 
 def _script(experiment: Experiment, file: Path, dataset: str) -> Script:
-    workload = Workload.named(experiment.workload)
+    workload = Workload.of(experiment)
     variables = {"fraction": f"{0.0001 / experiment.scale_of(dataset):.10f}"} if workload.is_tpch else {}
     for cluster in experiment.clusters.values():
         variables |= cluster.attach.address.variables if cluster.attach else {}
@@ -113,6 +146,8 @@ def _parsed(
     workload: Workload, file: Path, variables: tuple[tuple[str, str], ...], databases: frozenset[str]
 ) -> Script:
     """Cached, so a file that is edited during a run does not change the run."""
+    if file.suffix.lower() == ".pig":
+        return PigScript(read_text(file), file, dict(variables), workload.tables)
     return Script(read_text(file), file, dict(variables), databases, workload.tables)
 
 

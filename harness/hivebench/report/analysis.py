@@ -6,11 +6,13 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from hivebench.experiment.model import Cell
+from hivebench.report import batches, scaling, strategies
 from hivebench.report.cautions import cautions
-from hivebench.report.effects import Condition, Effect, Timings, effects
+from hivebench.report.effects import BatchTimings, Condition, Effect, Setup, Timings, effects, judged
 from hivebench.report.findings import findings
 from hivebench.report.summary import sentences
-from hivebench.report.words import title
+from hivebench.report.tuning import Gains
+from hivebench.report.words import level, title
 from hivebench.results.run import Run
 
 
@@ -25,30 +27,50 @@ class Analysis:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.experiment = run.experiment
-        self.timings = Timings(run)
-        self.effects = effects(self.timings)
+        self.varied = [
+            factor for factor in Condition._fields if len(getattr(self.experiment, f"{factor.removesuffix('s')}s")) > 1
+        ]
+        self.timings, self.batch_timings = Timings(run), BatchTimings(run)
+        self.effects, self.batch_effects = effects(self.timings), effects(self.batch_timings)
+        judged([*self.effects, *self.batch_effects])
+        self.proofs = self.timings.proofs
         self.findings = findings(self.timings)
-        self.sentences = list(sentences(self.timings, self.effects))
-        self.cautions = list(cautions(self.timings, self.effects))
+        self.batches = batches.rows(self.batch_timings, self.effects)
+        # The batches in which several streams vied for containers.
+        self.crowds = [row for row in self.batches if row.typical.containers and len(row.typical.connections) > 1]
+        self.scaling = scaling.series(self.timings)
+        self.gains = run.tuned and Gains(self.timings, self.effects, run.tuned.searches)
+        studies = [
+            *(self.gains.sentences() if self.gains else []),
+            *batches.sentences(self.batches, self.batch_effects, self.varied),
+            *scaling.sentences(self.scaling, run),
+        ]
+        self.sentences = [*sentences(self.timings, self.effects, studies), *strategies.lacking(run)]
+        self.cautions = list(cautions(self.timings, [*self.effects, *self.batch_effects]))
         # A cell without a time shows why instead.
-        self.problems = {
+        self.problems: dict[Cell, str] = {proof.cell: "not as named" for proof in self.proofs if proof.missed}
+        self.problems |= {
             each.cell: each.status for each in sorted(run.problems, key=lambda each: each.status == "wrong")
         }
         # The engines are compared within each of these.
-        self.conditions = list(dict.fromkeys(setup.condition for setup in self.timings.setups))
-        self.varied = [factor for factor in Condition._fields if len(getattr(self.experiment, f"{factor}s")) > 1]
+        conditions = list(dict.fromkeys(setup.condition for setup in self.timings.setups))
+        shown = {Setup.of(cell).condition for cell in (*self.timings.times, *self.problems)}
+        self.conditions = [each for each in conditions if each in shown] or conditions
 
     def name(self, condition: Condition) -> str:
-        return ", ".join(getattr(condition, factor) for factor in self.varied) or condition.dataset
+        return ", ".join(level(condition, factor) for factor in self.varied) or condition.dataset
 
     def describe(self, cell: Cell) -> str:
-        return f"{cell.query} on {title(cell.engine)}, {self.name(Condition(cell.cluster, cell.dataset, cell.variant))}"
+        return f"{cell.query} on {title(cell.engine)}, {self.name(Setup.of(cell).condition)}"
 
     @property
     def changes(self) -> dict[str, list[Effect]]:
-        """What each dataset, variant and cluster did on every engine, under a name such as "skewed over uniform"."""
+        return self.changes_among(self.effects)
+
+    def changes_among(self, effects: list[Effect]) -> dict[str, list[Effect]]:
+        """What each level of a factor did on every engine, under a name such as "skewed over uniform"."""
         found: dict[str, list[Effect]] = {}
-        for each in sorted(self.effects, key=lambda each: each.factor == "cluster"):
+        for each in sorted(effects, key=lambda each: each.factor == "cluster"):
             if each.factor != "engine":
                 name = f"{self.name(each.new.condition)} over {self.name(each.base.condition)}"
                 found.setdefault(name, []).append(each)
@@ -56,11 +78,11 @@ class Analysis:
 
     def numbers(self) -> dict[str, Number]:
         found: dict[str, Number] = {}
-        for factor, level, values in self._described_levels():
+        for factor, named, values in self._described_levels():
             for name, value in values.items():
                 with contextlib.suppress(ValueError):
                     if math.isfinite(number := float(str(value))):
-                        found.setdefault(name, Number(factor, {})).values[level] = number
+                        found.setdefault(name, Number(factor, {})).values[named] = number
         return {name: number for name, number in found.items() if len(set(number.values.values())) > 1}
 
     def _described_levels(self) -> Iterator[tuple[str, str, Mapping[str, object]]]:
@@ -83,5 +105,5 @@ class Analysis:
                 "scale": self.experiment.scale_of(name),
             }
             yield "dataset", name, numbers
-        for name, settings in self.experiment.variants.items():
-            yield "variant", name, settings
+        for name, variant in self.experiment.variants.items():
+            yield "variant", name, variant.dotted

@@ -6,6 +6,7 @@ from statistics import fmean, stdev
 from hivebench.experiment.model import Cell
 from hivebench.report.effects import Effect, Timings
 from hivebench.report.layouts import placed
+from hivebench.report.strategies import like_the_baseline
 from hivebench.report.words import cell_names, counted, listed
 from hivebench.results.measures import measures
 from hivebench.results.records import describe_limit
@@ -16,7 +17,7 @@ def cautions(timings: Timings, effects: list[Effect]) -> Iterator[str]:
     run = timings.run
     if not run.finished:
         yield f"The run is unfinished: {len(run.executions)} of {run.experiment.executions} executions are done."
-    rounds = max(map(len, timings.times.values()), default=0)
+    rounds = max((len({each.round for each in executions}) for executions in run.right.values()), default=0)
     if rounds == 1:
         yield "With one round, noise is unknown: no difference is tested or has an interval. Run 3 or more."
     elif rounds == 2:
@@ -36,6 +37,7 @@ def cautions(timings: Timings, effects: list[Effect]) -> Iterator[str]:
     if any(each.factor == "cluster" and each.suite.p is not None for each in effects):
         yield "Clusters ran one after another, so an interval between two of them does not cover drift or their starts."
     yield from _unreached_limits(run)
+    yield from _not_as_named(timings)
     if unchecked := [each.cell for each in run.executions if each.status == "unchecked"]:
         yield f"These times are of answers that nothing confirms: {cell_names(unchecked)}."
     if ignored := list(dict.fromkeys(said for plan in run.plans.values() for said in plan.ignored)):
@@ -54,6 +56,19 @@ def cautions(timings: Timings, effects: list[Effect]) -> Iterator[str]:
         yield f"In {counted(len(cells), 'execution')}, {note}: {cell_names(cells)}."
     if unlike := list(_confounded(timings, effects)):
         yield f"The plan or the number of map tasks changed along with the placement: {cell_names(unlike)}."
+
+
+def _not_as_named(timings: Timings) -> Iterator[str]:
+    for proof in [proof for proof in timings.proofs if proof.missed][:4]:
+        yield f"{cell_names([proof.cell])} is not as its variant says, so it is not compared: {listed(proof.missed)}."
+    idle: dict[str, list[Cell]] = {}
+    for proof in timings.proofs:
+        for what in proof.idle:
+            idle.setdefault(what, []).append(proof.cell)
+    for what, cells in idle.items():
+        yield f"There were no {what}, so the strategy was on and had nothing to do: {cell_names(cells)}."
+    if same := list(like_the_baseline(timings.run)):
+        yield f"The plan and the effective settings are the baseline's, so any difference is noise: {cell_names(same)}."
 
 
 def _unreached_limits(run: Run) -> Iterator[str]:
@@ -83,6 +98,6 @@ def _confounded(timings: Timings, effects: list[Effect]) -> Iterator[Cell]:
 
     for effect in effects:
         if effect.factor == "dataset" and content(effect.new.dataset) == content(effect.base.dataset):
-            for query in effect.queries:
+            for query in (query for query in effect.queries if effect.new.cell(query) in timings.times):
                 if work(effect.new.cell(query)) != work(effect.base.cell(query)):
                     yield effect.new.cell(query)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple
 
 from hivebench.experiment.model import Cell
 from hivebench.report import stats
 from hivebench.report.stats import Noise, Ratio
-from hivebench.results.records import Execution
+from hivebench.report.strategies import proofs
+from hivebench.results.records import Batch, Execution
 from hivebench.results.run import Run
 
 
@@ -18,9 +19,10 @@ class Condition(NamedTuple):
     cluster: str
     dataset: str
     variant: str
+    streams: int = 1
 
     def cell(self, engine: str, query: str) -> Cell:
-        return Cell(self.cluster, self.dataset, engine, self.variant, query)
+        return Cell(self.cluster, self.dataset, engine, self.variant, query, self.streams)
 
 
 class Setup(NamedTuple):
@@ -30,34 +32,58 @@ class Setup(NamedTuple):
     dataset: str
     engine: str
     variant: str
+    streams: int = 1
+
+    @classmethod
+    def of(cls, cell: Cell) -> "Setup":
+        return cls(cell.cluster, cell.dataset, cell.engine, cell.variant, cell.streams)
 
     @property
     def condition(self) -> Condition:
-        return Condition(self.cluster, self.dataset, self.variant)
+        return Condition(self.cluster, self.dataset, self.variant, self.streams)
+
+    def without(self, factor: str) -> "Setup":
+        return self._replace(**{factor: None})  # type: ignore[arg-type]
 
     def cell(self, query: str) -> Cell:
-        return Cell(*self, query)
+        return self.condition.cell(self.engine, query)
 
 
 class Timings:
-    """The times of a run's right answers."""
+    """The times of a run's right answers, but for those of variants that did not do what they say."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.times = {cell: {each.round: each.seconds for each in executions} for cell, executions in run.right.items()}
-        self.medians = {cell: median(times.values()) for cell, times in self.times.items()}
         experiment = run.experiment
-        self.setups = list(dict.fromkeys(Setup(*cell[:-1]) for cell in experiment.cells()))
+        self.proofs = proofs(run)
+        self._missed = {proof.cell for proof in self.proofs if proof.missed}
+        self.queries = experiment.queries
+        self.times = self._times()
+        self.medians = {cell: median(times.values()) for cell, times in self.times.items()}
+        self.setups = list(dict.fromkeys(map(Setup.of, experiment.cells())))
         self.noise: dict[str, Noise] = {
             engine: Noise.pooled(times for cell, times in self.times.items() if cell.engine == engine)
             for engine in experiment.engines
         }
         self.polling: dict[str, float] = {execution.engine: execution.polling_seconds for execution in run.executions}
 
+    def _times(self) -> dict[Cell, stats.Times]:
+        """A round's time is the mean of its streams'. A merged query has none of its own."""
+        rounds: dict[Cell, dict[int, list[float]]] = {}
+        for cell, executions in self.run.right.items():
+            if cell not in self._missed and self.run.experiment.manner(cell.variant) != "merged":
+                for each in executions:
+                    rounds.setdefault(cell, {}).setdefault(each.round, []).append(each.seconds)
+        return {cell: {number: fmean(each) for number, each in own.items()} for cell, own in rounds.items()}
+
+    def compares(self, factor: str, new: Setup, base: Setup) -> bool:
+        """A query that ran beside the others is slower, and that says nothing of whether the batch is."""
+        return self.run.experiment.manner(new.variant) == self.run.experiment.manner(base.variant)
+
     def cells(self) -> list[Cell]:
-        """Those with a time, in the experiment's order."""
+        """Those with a right answer, in the experiment's order."""
         every = (setup.cell(query) for query in self.run.experiment.queries for setup in self.setups)
-        return [cell for cell in every if cell in self.times]
+        return [cell for cell in every if cell in self.run.right]
 
     def typical(self, cell: Cell) -> Execution:
         """The execution whose time is the cell's median, or the one just below it."""
@@ -74,6 +100,26 @@ class Timings:
         return max([2.0, *map(self.over_best, self.medians)])
 
 
+class BatchTimings(Timings):
+    """Each whole batch as if it were a query, named after those in it, so that only like batches are compared."""
+
+    def _times(self) -> dict[Cell, stats.Times]:
+        self.batches: dict[Setup, list[Batch]] = {}
+        times: dict[Cell, stats.Times] = {}
+        for batch in self.run.right_batches:
+            cells = {each.cell for each in batch.executions}
+            if not cells & self._missed:
+                setup, name = Setup.of(min(cells)), " ".join(sorted(cell.query for cell in cells))
+                self.batches.setdefault(setup, []).append(batch)
+                times.setdefault(setup.cell(name), {})[batch.executions[0].round] = batch.seconds
+        self.queries = list(dict.fromkeys(cell.query for cell in times))
+        return times
+
+    def compares(self, factor: str, new: Setup, base: Setup) -> bool:
+        """More streams do more work."""
+        return factor != "streams"
+
+
 @dataclass(frozen=True)
 class Effect:
     """One setup's times over another's, on the queries that were right on both."""
@@ -88,7 +134,7 @@ class Effect:
 def effect(factor: str, new: Setup, base: Setup, after: Timings, before: Timings) -> Effect | None:
     pairs = {
         query: (after.times[new.cell(query)], before.times[base.cell(query)])
-        for query in after.run.experiment.queries
+        for query in after.queries
         if new.cell(query) in after.times and base.cell(query) in before.times
     }
     if not pairs:
@@ -96,27 +142,30 @@ def effect(factor: str, new: Setup, base: Setup, after: Timings, before: Timings
     noises = after.noise[new.engine], before.noise[base.engine]
     polling = max(after.polling[new.engine], before.polling[base.engine])
     queries = {query: stats.ratio([pair], noises, polling) for query, pair in pairs.items()}
-    return Effect(factor, new, base, stats.ratio(list(pairs.values()), noises, polling), queries)
+    suite = stats.ratio(list(pairs.values()), noises, polling) if len(pairs) > 1 else queries[next(iter(pairs))]
+    return Effect(factor, new, base, suite, queries)
 
 
 def judged(candidates: Iterable[Effect | None], factor: float = stats.SMALLEST_FACTOR) -> list[Effect]:
     """All the comparisons of one report are corrected together."""
     found = [each for each in candidates if each]
-    stats.judge((ratio for each in found for ratio in (each.suite, *each.queries.values())), factor)
+    stats.judge({id(ratio): ratio for each in found for ratio in (each.suite, *each.queries.values())}.values(), factor)
     return found
 
 
 def effects(timings: Timings) -> list[Effect]:
-    return judged(effect(factor, new, base, timings, timings) for factor, new, base in _contrasts(timings))
+    """They have yet to be judged."""
+    compared = (each for each in _contrasts(timings) if timings.compares(*each))
+    return [found for each in compared if (found := effect(*each, timings, timings))]
 
 
 def _contrasts(timings: Timings) -> Iterator[tuple[str, Setup, Setup]]:
-    """Each dataset, variant and cluster against the first that ran beside it, and each engine against every other."""
+    """Each level of a factor against the first that ran beside it, and each engine against every other."""
     engines: list[str] = list(timings.run.experiment.engines)
     baselines: dict[tuple[str, Setup], Setup] = {}
     for setup in timings.setups:
-        for factor in ("dataset", "variant", "cluster"):
-            base = baselines.setdefault((factor, setup._replace(**{factor: ""})), setup)
+        for factor in ("dataset", "variant", "cluster", "streams"):
+            base = baselines.setdefault((factor, setup.without(factor)), setup)
             if base != setup:
                 yield factor, setup, base
         for engine in engines[: engines.index(setup.engine)]:

@@ -6,6 +6,7 @@ from statistics import median
 
 from hivebench.experiment.model import Cell
 from hivebench.report.effects import Timings
+from hivebench.report.strategies import speculative_attempts
 from hivebench.report.words import listed, size
 from hivebench.results.measures import measures
 from hivebench.results.records import Execution, Task
@@ -96,7 +97,10 @@ def straggler(execution: Execution, run: Run) -> str | None:
 @_rule("Lost attempts", "An engine short of slots kills tasks, and their warm JVMs with them: add slots.")
 def lost_attempts(execution: Execution, run: Run) -> str | None:
     lost = [f"{task.stage} on {task.node} ({task.outcome})" for task in execution.tasks if task.outcome != "succeeded"]
-    return f"Work was done again after attempts of {listed(lost, most=3)}." if lost else None
+    # One of two attempts at once is always lost.
+    if len(lost) <= speculative_attempts(execution):
+        return None
+    return f"Work was done again after attempts of {listed(lost, most=3)}."
 
 
 @_rule("Spills", "Give tasks a larger sort buffer (mapreduce.task.io.sort.mb), or use more tasks.")

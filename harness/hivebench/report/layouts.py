@@ -88,7 +88,10 @@ def describe(experiment: Experiment, name: str) -> str:
         dataset.values.zipf and f"{listed(dataset.values.keys)} keys skewed with z {dataset.values.zipf:g}",
         dataset.split != "in-order" and f"{dataset.split} split" + (f" ({keys})" if keys else ""),
         *(f"{table} partitioned by {column}" for table, column in dataset.partitions.items()),
-        *(f"{table} in {counted(each.count, 'bucket')} by {each.column}" for table, each in dataset.buckets.items()),
+        *(
+            f"{table} in {counted(each.count, 'sorted ' * each.sorted + 'bucket')} by {each.column}"
+            for table, each in dataset.buckets.items()
+        ),
         dataset.block_size and f"blocks of {size(dataset.block_size)}",
         is_placed and counted(dataset.replication, "replica"),
         _placement(dataset) if is_placed else "placed by HDFS",

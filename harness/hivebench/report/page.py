@@ -1,6 +1,7 @@
 """The HTML pages: each is one file that needs no network."""
 
 import base64
+import functools
 import gzip
 import json
 import math
@@ -9,7 +10,7 @@ from typing import Any
 
 import jinja2
 
-from hivebench.report import layouts, page_data, words
+from hivebench.report import figures, layouts, page_data, words
 from hivebench.report.analysis import Analysis
 from hivebench.report.compare import Comparison
 from hivebench.report.effects import Effect
@@ -51,6 +52,8 @@ def report_page(analysis: Analysis) -> str:
         axis=RatioAxis(each for effects in analysis.changes.values() for each in effects),
         rules={rule: [finding for finding in analysis.findings if finding.rule is rule] for rule in RULES},
         cells=cells,
+        RatioAxis=RatioAxis,
+        figure=functools.partial(figures.as_address, analysis),
         workload=layouts.workload_name(analysis.experiment),
         checks=page_data.checks(analysis.run),
         placed=layouts.placed(analysis.run),

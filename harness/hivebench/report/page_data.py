@@ -1,12 +1,11 @@
 """The figures behind the page's table, timelines and plot matrix."""
 
-from statistics import median
 from typing import Any
 
 from hivebench.experiment.model import Cell
 from hivebench.report.analysis import Analysis
 from hivebench.report.words import COLOURS, title
-from hivebench.results.measures import Measures, disk_seconds, measures
+from hivebench.results.measures import Measures, disk_seconds, measures, medians
 from hivebench.results.records import Execution
 from hivebench.results.run import Run
 
@@ -33,8 +32,7 @@ def cell_rows(analysis: Analysis) -> dict[Cell, Measures]:
     for cell in analysis.timings.cells():
         shape = run.shapes[cell.cluster]
         figures = [measures(each) | {"disk_seconds": disk_seconds(each, shape)} for each in run.right[cell]]
-        known = {name: [value for each in figures if (value := each[name]) is not None] for name in figures[0]}
-        rows[cell] = {name: median(values) if values else None for name, values in known.items()}
+        rows[cell] = medians(figures)
     return rows
 
 
@@ -56,6 +54,7 @@ def for_scripts(analysis: Analysis) -> dict[str, Any]:
         "cluster": list(experiment.clusters),
         "dataset": list(experiment.datasets),
         "variant": list(experiment.variants),
+        "streams": list(map(str, experiment.streams)),
         "query": experiment.queries,
     }
     # The median execution, or else the last one that went wrong.
@@ -87,7 +86,7 @@ def for_scripts(analysis: Analysis) -> dict[str, Any]:
 
 
 def _names(cell: Cell) -> dict[str, Any]:
-    return cell._asdict() | {"engine": title(cell.engine)}
+    return cell._asdict() | {"engine": title(cell.engine), "streams": str(cell.streams)}
 
 
 def _detail(execution: Execution) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from rich.table import Column, Table
 from hivebench.data.inspection import Spread
 from hivebench.report.analysis import Analysis
 from hivebench.report.compare import Comparison
-from hivebench.report.words import counted, listed, size, title, verdict
+from hivebench.report.words import counted, level, listed, size, title, verdict
 
 
 def _console() -> Console:
@@ -29,7 +29,9 @@ def print_summary(analysis: Analysis, folder: Path) -> None:
             shown = [f"{medians[cell]:.1f}" if cell in medians else analysis.problems.get(cell, "") for cell in cells]
             if any(shown):
                 table.add_row(query, analysis.name(condition), *shown)
-    console.print("", table, sep="")
+    console.print("", table if table.row_count else "", sep="")
+    if analysis.batches:
+        console.print(_batches(analysis))
     for execution in run.problems[:10]:
         console.print(
             f"{execution.status.upper()}: {analysis.describe(execution.cell)}. {execution.error}", style="bold red"
@@ -38,7 +40,25 @@ def print_summary(analysis: Analysis, folder: Path) -> None:
         console.print(sentence)
     for caution in analysis.cautions:
         console.print(f"Caution: {caution}", style="yellow")
+    if analysis.gains:
+        console.print(f"\nSettings: {folder / 'tuned'}", soft_wrap=True, end="")
     console.print(f"\nReport: {folder / 'report.html'}", soft_wrap=True)
+
+
+def _batches(analysis: Analysis) -> Table:
+    columns = {
+        "makespan": ("seconds", ".1f"),
+        "queries per hour": ("queries_per_hour", ".0f"),
+        "waiting": ("wait_seconds", ".1f"),
+    }
+    headings = (Column(each, justify="right") for each in [*columns, "slow-down"])
+    table = Table("", "", *headings, box=box.SIMPLE_HEAD, title="All the queries together", title_justify="left")
+    for row in analysis.batches:
+        figures = (
+            "" if row.figures[name] is None else format(row.figures[name], form) for name, form in columns.values()
+        )
+        table.add_row(title(row.setup.engine), analysis.name(row.setup.condition), *figures, str(row.slow_down or ""))
+    return table
 
 
 def print_spread(name: str, spread: Spread) -> None:
@@ -70,13 +90,14 @@ def print_comparison(comparison: Comparison, page: Path) -> None:
     console = _console()
     named = any(each.new.cluster != "default" for each in comparison.effects)
     factors = ["cluster", "dataset", "variant"] if named else ["dataset", "variant"]
+    factors += ["streams"] * any(each.new.streams > 1 for each in comparison.effects)
     table = Table("engine", *factors, "query", "B over A", "", box=box.SIMPLE_HEAD)
     for each in comparison.effects:
         rows = {f"all {len(each.queries)}": each.suite} | {
             query: ratio for query, ratio in each.queries.items() if ratio.real
         }
         for query, ratio in rows.items():
-            levels = (getattr(each.new, factor) for factor in factors)
+            levels = (level(each.new, factor) for factor in factors)
             table.add_row(title(each.new.engine), *levels, query, str(ratio), verdict(ratio))
     console.print(table)
     for sentence in comparison.sentences:

@@ -29,6 +29,11 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def level(of: object, factor: str) -> str:
+    """A cell's or a setup's level of a factor."""
+    return counted(getattr(of, factor), "stream") if factor == "streams" else str(getattr(of, factor))
+
+
 def listed(items: Sequence[str], most: int = 8) -> str:
     if len(items) > most:
         return f"{', '.join(items[:most])} and {len(items) - most} more"
@@ -43,7 +48,7 @@ def verdict(ratio: Ratio) -> str:
 
 def cell_names(cells: Sequence[Cell]) -> str:
     def name(cell: Cell) -> str:
-        parts = (cell.engine, cell.cluster, cell.dataset, cell.variant)
+        parts = (cell.engine, cell.cluster, cell.dataset, cell.variant, *[level(cell, "streams")] * (cell.streams > 1))
         return f"{cell.query} ({', '.join(part for part in parts if part != 'default')})"
 
     return listed(list(dict.fromkeys(map(name, cells))), most=4)

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from hivebench.results.measures import measures
+from hivebench.results.measures import batch_measures, measures
 from hivebench.results.records import Execution, NodeUse, Task, Timed
 from hivebench.results.run import Run
 
@@ -17,6 +17,7 @@ _COUNTS = r"bytes|records|^(rows|jobs|tasks|map_tasks)$"
 @dataclass(frozen=True)
 class Frames:
     runs: pd.DataFrame
+    batches: pd.DataFrame
     statements: pd.DataFrame
     tasks: pd.DataFrame
     nodes: pd.DataFrame
@@ -24,12 +25,20 @@ class Frames:
 
 
 def frames(run: Run) -> Frames:
+    in_batch = {execution.id: batch.id for batch in run.batches for execution in batch.executions}
+    right = {batch.id for batch in run.right_batches}
+    batches = [
+        {name: value for name, value in _which(batch.executions[0]).items() if name not in ("stream", "query")}
+        | {"id": batch.id, "manner": batch.manner, "executions": len(batch.executions), "right": batch.id in right}
+        | batch_measures(batch)
+        for batch in run.batches
+    ]
     runs = [
         _which(execution)
         | {"status": execution.status, "started_at": execution.started_at}
         | measures(execution)
         | {"notes": "; ".join(execution.notes) or None, "error": execution.error}
-        | {"reference": execution.checked.reference, "void": execution.void}
+        | {"batch": in_batch.get(execution.id), "reference": execution.checked.reference, "void": execution.void}
         for execution in sorted([*run.executions, *run.voided], key=lambda execution: execution.started_at)
     ]
     statements = [
@@ -54,6 +63,7 @@ def frames(run: Run) -> Frames:
     ]
     return Frames(
         _frame(runs, None if runs else [*_WHICH, "status", "started_at", "seconds"]),
+        _frame(batches, None if batches else ["id", "seconds"]),
         _frame(statements, [*_WHICH, *Timed.model_fields]),
         _frame(tasks, [*_WHICH, "job", "task", *list(Task.model_fields)[1:]]),
         _frame(nodes, [*_WHICH, "node", *NodeUse.model_fields]),
@@ -70,8 +80,7 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
 
 
 def _which(execution: Execution) -> dict[str, Any]:
-    alone = {"streams": 1, "stream": 1}
-    return {name: alone.get(name) or getattr(execution, name) for name in _WHICH}
+    return {name: getattr(execution, name) for name in _WHICH}
 
 
 def _frame(rows: list[Any], columns: list[str] | None) -> pd.DataFrame:

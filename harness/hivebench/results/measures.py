@@ -1,8 +1,9 @@
 """The figures of one execution, derived from what was recorded."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from statistics import median
 
-from hivebench.results.records import Execution, Job, Shape, Task
+from hivebench.results.records import Batch, Execution, Job, Shape, Task
 
 Measures = dict[str, float | None]
 
@@ -35,12 +36,43 @@ def measures(execution: Execution) -> Measures:
         "shuffle_bytes": total("shuffle_bytes"),
         "cpu_seconds": total("cpu_seconds"),
         "gc_seconds": total("gc_seconds"),
+        "host_cpu_seconds": execution.host_cpu_seconds,
         "jobs": len(execution.jobs or []) if known else None,
         "tasks": len(tasks) if known else None,
         "map_tasks": sum(task.kind == "map" and task.outcome == "succeeded" for task in tasks) if known else None,
     }
     figures |= {name: value for name, value in execution.totals.items() if figures[name] is None}
     return {name: None if value is None else round(value, 3) for name, value in figures.items()}
+
+
+def batch_measures(batch: Batch) -> Measures:
+    """Each job is in one execution alone, so sums count a shared one once."""
+    each = list(map(measures, batch.executions))
+
+    def total(name: str) -> float | None:
+        known = [value for figures in each if (value := figures[name]) is not None]
+        return sum(known) if len(known) == len(each) else None
+
+    connections, nodes = batch.connections, batch.nodes.values()
+    starting = sum(connection.started - connection.arrived for connection in connections)
+    waiting = total("wait_seconds")
+    figures = {name: total(name) for name in ("hdfs_bytes_read", "remote_bytes_read", "shuffle_bytes", "jobs")}
+    if nodes:
+        figures["hdfs_bytes_read"] = sum(node.bytes_served for node in nodes)
+        figures["remote_bytes_read"] = sum(node.remote_bytes_served for node in nodes)
+    figures = {
+        "seconds": batch.seconds,
+        "queries_per_hour": 3600 * len(each) / batch.seconds if batch.seconds else None,
+        "start_seconds": starting / len(connections) if connections else None,
+        "wait_seconds": None if waiting is None else (starting + waiting) / max(1, len(connections)),
+        "host_cpu_seconds": batch.host_cpu_seconds if connections else total("host_cpu_seconds"),
+    } | figures
+    return {name: None if value is None else round(value, 3) for name, value in figures.items()}
+
+
+def medians(figures: Sequence[Measures]) -> Measures:
+    known = {name: [value for each in figures if (value := each[name]) is not None] for name in figures[0]}
+    return {name: median(values) if values else None for name, values in known.items()}
 
 
 def disk_seconds(execution: Execution, shape: Shape) -> float | None:

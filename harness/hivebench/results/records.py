@@ -6,12 +6,14 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from hivebench.experiment.model import Cell, ClusterSpec, EngineName, Experiment, Limits, Settings
+from hivebench.experiment.fields import EngineName, Settings
+from hivebench.experiment.model import Cell, ClusterSpec, Experiment, Limits, Manner
 
 FORMAT = 1
 
 Status = Literal["ok", "wrong", "failed", "timeout", "unchecked"]
 Reference = Literal["expected", "duckdb", "engines"]
+Scope = Literal["default", "workload", "query", "play-off", "job", "left-out"]
 Outcome = Literal["succeeded", "failed", "killed"]
 
 
@@ -47,7 +49,10 @@ class Shape(ClusterSpec):
             return f"attached to {self.attach.address}" + (f", queue {self.attach.queue}" if self.attach.queue else "")
         slots = f"{self.slots} task slot{'s' if self.slots > 1 else ''}"
         limits = self.describe_limits()
-        return f"{self.backend} back end, {self.profile} profile; workers: {self.workers}, each with {slots}; {limits}"
+        kind = f"{self.backend} back end, {self.profile} profile" + f", {self.scheduler} scheduler" * (
+            self.scheduler != "capacity"
+        )
+        return f"{kind}; workers: {self.workers}, each with {slots}; {limits}"
 
     def describe_limits(self) -> str:
         said = [
@@ -137,10 +142,11 @@ class InCell(OnCluster):
     engine: EngineName
     variant: str
     query: str
+    streams: int = 1
 
     @property
     def cell(self) -> Cell:
-        return Cell(self.cluster, self.dataset, self.engine, self.variant, self.query)
+        return Cell(self.cluster, self.dataset, self.engine, self.variant, self.query, self.streams)
 
 
 class Explained(InCell):
@@ -151,6 +157,8 @@ class Explained(InCell):
     # What the query's file asks for, and is the experiment's to choose.
     ignored: list[str] = []
     settings: Settings
+    # Those of the script and the variant that this engine reads, and that differ from the server's own.
+    changed: Settings | None = None
     plan: str | None = None
     # How many rows pass the query's joins and filters, by DuckDB's count.
     matching_rows: int | None = None
@@ -191,6 +199,8 @@ class Job(BaseModel):
     end: float
     counters: dict[str, int]
     tasks: list[Task]
+    # Those that were asked for this job alone, as its own configuration has them.
+    settings: Settings = {}
 
 
 class NodeUse(BaseModel):
@@ -207,6 +217,7 @@ class Timed(BaseModel):
     line: int
     opening: str
     seconds: float
+    hdfs_bytes_read: int | None = None
 
 
 class Checked(BaseModel):
@@ -227,6 +238,7 @@ class Execution(InCell):
     type: Literal["execution"] = "execution"
     id: str
     round: int
+    stream: int = 1
     status: Status
     error: str | None = None
     # It failed by a fault of the cluster or the host, and was tried again under another id.
@@ -241,6 +253,8 @@ class Execution(InCell):
     polling_seconds: float
     rows: int | None = None
     nodes: dict[str, NodeUse] = {}
+    # Of the whole machine that the nodes share.
+    host_cpu_seconds: float | None = None
     jobs: list[Job] | None = None
     # Where tasks are unknown: the measures that Hive's log gives as sums.
     totals: dict[str, float] = {}
@@ -253,4 +267,86 @@ class Execution(InCell):
         return [task for job in self.jobs or [] for task in job.tasks]
 
 
-Record = Annotated[Header | Start | Loaded | Warmup | Explained | Execution, Field(discriminator="type")]
+class Connection(BaseModel):
+    """One stream, in seconds from the start of its batch."""
+
+    arrived: float
+    # Its session had its master and had run a first task.
+    started: float
+    ended: float
+
+
+class Merge(BaseModel):
+    table: str | None = None
+    queries: list[str]
+    # Why each of the others ran as it is.
+    alone: dict[str, str]
+    script: str
+    suffix: str
+
+
+class Batch(BaseModel):
+    """Executions that were timed together. They share a line, so that a kill leaves all or none."""
+
+    type: Literal["batch"] = "batch"
+    id: str
+    manner: Manner
+    # With connections, from the first arrival to the last row. Otherwise the sum of the executions.
+    seconds: float
+    executions: list[Execution]
+    connections: list[Connection] = []
+    # At each change: the second, and how many containers each stream then held, its master among them.
+    containers: list[tuple[float, list[int]]] = []
+    # With connections, these are known only of the whole.
+    nodes: dict[str, NodeUse] = {}
+    host_cpu_seconds: float | None = None
+    merge: Merge | None = None
+
+
+class Tried(BaseModel):
+    """One execution of a search for settings."""
+
+    type: Literal["tried"] = "tried"
+    scope: Scope
+    settings: Settings
+    plan: str | None = None
+    # Of the budget.
+    spent_seconds: float
+    execution: Execution
+
+
+class TunedJob(BaseModel):
+    query: str
+    stage: str
+    signature: str
+    # Where its settings came from: a search of its own, a like job of this search, or an earlier search.
+    source: Literal["profiled", "shared", "stored", "none"]
+    is_left_out: bool = False
+    # Of its query, which a search runs once for each trial.
+    query_seconds: float
+    trials: int
+
+
+class Searched(BaseModel):
+    """One engine's search."""
+
+    engine: EngineName
+    seconds: float
+    executions: int
+    wrong: int
+    failed: int
+    # The queries that were not searched, as the default did not give a right answer.
+    skipped: list[str] = []
+    jobs: list[TunedJob] = []
+
+
+class Tuned(BaseModel):
+    """The search whose results this run measures afresh."""
+
+    type: Literal["tuned"] = "tuned"
+    searches: list[Searched]
+
+
+Record = Annotated[
+    Header | Start | Loaded | Warmup | Explained | Execution | Batch | Tried | Tuned, Field(discriminator="type")
+]

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from hivebench.experiment.model import Cell
-from hivebench.results.records import Execution, Explained, Header, Loaded, Record, Start, Warmup
+from hivebench.results.records import Batch, Execution, Explained, Header, Loaded, Record, Start, Tried, Tuned, Warmup
 from hivebench.results.verdicts import settled
 
 
@@ -18,7 +18,11 @@ class Run:
         self.datasets = {(record.cluster, record.name): record for record in records if isinstance(record, Loaded)}
         self.warmups = [record for record in records if isinstance(record, Warmup)]
         self.plans = {record.cell: record for record in records if isinstance(record, Explained)}
+        self.batches = [record for record in records if isinstance(record, Batch)]
+        self.tried = [record for record in records if isinstance(record, Tried)]
+        self.tuned = next((record for record in records if isinstance(record, Tuned)), None)
         attempts = [record for record in records if isinstance(record, Execution)]
+        attempts += [execution for batch in self.batches for execution in batch.executions]
         self.voided = [each for each in attempts if each.void]
         self.executions = settled(self.experiment, [each for each in attempts if not each.void])
 
@@ -31,6 +35,11 @@ class Run:
             if execution.status in ("ok", "unchecked") and execution.cell not in wrong:
                 cells.setdefault(execution.cell, []).append(execution)
         return cells
+
+    @cached_property
+    def right_batches(self) -> list[Batch]:
+        right = {execution.id for executions in self.right.values() for execution in executions}
+        return [batch for batch in self.batches if all(execution.id in right for execution in batch.executions)]
 
     @property
     def problems(self) -> list[Execution]:

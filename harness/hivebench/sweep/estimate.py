@@ -7,7 +7,7 @@ from hivebench.cluster.machine import cores
 from hivebench.engines import ENGINES
 from hivebench.experiment.model import Cell, Experiment
 from hivebench.experiment.plan import Trial
-from hivebench.experiment.workload import Workload, script_for
+from hivebench.experiment.workload import Workload, script_of
 
 _START_SECONDS = 30
 _LOAD_SECONDS_PER_MEGABYTE = 0.04
@@ -16,14 +16,16 @@ _READ_WHEN_ENCODED = 0.25
 
 
 @cache
-def _megabytes(workload: str, scale: float) -> dict[str, float]:
-    return Workload.named(workload).megabytes(scale)
+def _megabytes(workload: Workload, scale: float) -> dict[str, float]:
+    return workload.megabytes(scale)
 
 
 def _sizes(experiment: Experiment, dataset: str) -> dict[str, float]:
     """Those of an existing database are unknown."""
     return (
-        {} if experiment.datasets[dataset].database else _megabytes(experiment.workload, experiment.scale_of(dataset))
+        {}
+        if experiment.datasets[dataset].database
+        else _megabytes(Workload.of(experiment), experiment.scale_of(dataset))
     )
 
 
@@ -51,7 +53,7 @@ def stored_bytes(experiment: Experiment, cluster: str) -> float:
 
 def cell_seconds(experiment: Experiment, cell: Cell) -> float:
     cost = ENGINES[cell.engine].cost
-    tables = Workload.named(experiment.workload).scans(script_for(experiment, cell.query, cell.dataset))
+    tables = Workload.of(experiment).scans(script_of(experiment, cell))
     megabytes = sum(_sizes(experiment, cell.dataset).get(table, 0) for table in tables)
     computing = cost.per_table * (len(tables) + 1) + cost.per_megabyte * megabytes * 2 / min(cores(), 16)
     if experiment.clusters[cell.cluster].profile == "stock":
@@ -82,10 +84,14 @@ class Forecast:
     """The time left, corrected engine by engine by how the estimates have fared so far."""
 
     def __init__(self, experiment: Experiment, trials: list[Trial]) -> None:
-        self.left = {trial: cell_seconds(experiment, trial.cell) for trial in trials}
+        self.left = {trial: sum(cell_seconds(experiment, each.cell) for each in trial.executions) for trial in trials}
         for before, trial in zip([None, *trials], trials, strict=False):
-            if before is None or before.session != trial.session:
-                self.left[trial] += ENGINES[trial.cell.engine].cost.warm_up
+            engine = ENGINES[trial.cell.engine]
+            if not trial.session.is_warm:
+                # A session starts in about half the time of a warm-up.
+                self.left[trial] += trial.executions[-1].stream * engine.keeps_containers * engine.cost.warm_up / 2
+            elif before is None or before.session != trial.session:
+                self.left[trial] += engine.cost.warm_up
         self._estimated: Counter[str] = Counter()
         self._taken: Counter[str] = Counter()
 

@@ -5,7 +5,7 @@ import time
 
 from hivebench.experiment.model import Experiment
 from hivebench.experiment.plan import Trial
-from hivebench.results.records import Execution
+from hivebench.results.records import Batch, Execution
 from hivebench.sweep.estimate import Forecast, duration
 
 log = logging.getLogger(__name__)
@@ -28,20 +28,26 @@ class Progress:
         """Starting and loading say nothing of how long the next query will take."""
         self._since = time.perf_counter()
 
-    def finish(self, trial: Trial, execution: Execution) -> None:
+    def finish(self, trial: Trial, record: Execution | Batch) -> None:
         self._forecast.finish(trial, time.perf_counter() - self._since)
         self.resume()
-        cell = [execution.engine, execution.query, execution.dataset, *[execution.variant] * self._names_variants]
+        cell, what, executions = (
+            trial.cell,
+            trial.cell.query,
+            [record] if isinstance(record, Execution) else record.executions,
+        )
+        if isinstance(record, Batch):
+            what = f"{len(executions) // cell.streams} queries" + f" × {cell.streams}" * (trial.manner == "streams")
         log.info(
             "[%*d/%d] round %d  %-28s %6.1f s  %-7s %s",
             len(str(self._total)),
-            self._total - len(self._forecast.left),
+            self._total - sum(len(each.executions) for each in self._forecast.left),
             self._total,
-            execution.round,
-            " ".join(cell),
-            execution.seconds,
-            execution.status,
+            trial.round,
+            " ".join([cell.engine, what, cell.dataset, *[cell.variant] * self._names_variants]),
+            record.seconds,
+            next((each.status for each in executions if each.status != "ok"), "ok"),
             "" if self.is_done else f"{duration(self._forecast.seconds_left())} left",
         )
-        if execution.error:
-            log.warning("%s", execution.error)
+        for error in dict.fromkeys(each.error for each in executions if each.error):
+            log.warning("%s", error)

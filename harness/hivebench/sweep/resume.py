@@ -10,8 +10,7 @@ from hivebench.engines import session_settings
 from hivebench.errors import InputError
 from hivebench.experiment.model import Experiment
 from hivebench.experiment.plan import Trial, plan
-from hivebench.experiment.script import Script
-from hivebench.experiment.workload import script_for
+from hivebench.experiment.workload import script_of
 from hivebench.paths import file_name
 from hivebench.results.folder import RunFolder
 from hivebench.results.records import Header, Loaded, Shape, Start
@@ -21,9 +20,9 @@ RESULTS = Path("results")
 
 
 def open_folder(experiment: Experiment, shapes: dict[str, Shape], out: Path | None) -> RunFolder:
-    folder = RunFolder(out) if out else _unfinished(experiment, shapes) or _new(experiment)
+    folder = RunFolder(out) if out else _unfinished(experiment, shapes) or new_folder(experiment.name)
     run = folder.read() if folder.exists() else None
-    if run and run.executions:
+    if run and (run.executions or run.tried or run.tuned):
         _refuse(folder, _conflicts(run, experiment, shapes))
     elif run:
         # Nothing was measured, so a corrected experiment can start afresh.
@@ -76,7 +75,7 @@ def _changes(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
 
 def _conflicts(run: Run, experiment: Experiment, shapes: dict[str, Shape]) -> list[str]:
     """More rounds, queries, engines or combinations extend a run. Any other change makes a different experiment."""
-    aside = {"rounds", "queries", "engines", "only", "timeout", "allow_writes", "cluster", "clusters"}
+    aside = {"rounds", "queries", "engines", "only", "timeout", "allow_writes", "tune", "cluster", "clusters"}
     before, after = run.experiment.model_dump(exclude=aside), experiment.model_dump(exclude=aside)
     before["clusters"], after["clusters"] = list(run.experiment.clusters), list(shapes)
     for name in run.shapes.keys() & shapes.keys():
@@ -89,17 +88,16 @@ def _conflicts(run: Run, experiment: Experiment, shapes: dict[str, Shape]) -> li
         if dropped := [level for level in getattr(run.experiment, factor) if level not in getattr(experiment, factor)]:
             conflicts.append(f"{factor} no longer has {', '.join(dropped)}")
     if not conflicts and (lost := {each.cell for each in run.executions} - set(experiment.cells())):
-        conflicts.append(f"only no longer keeps {', '.join(min(lost))}")
+        conflicts.append(f"only no longer keeps {', '.join(min(lost)[:5])}")
     if not conflicts:
-        ran = {
-            (cell.query, cell.dataset): each.sql for cell, each in run.plans.items() if cell.query in experiment.queries
-        }
         edited = {
-            query
-            for (query, dataset), sql in ran.items()
-            if script_for(experiment, query, dataset).sql != Script(sql).sql
+            cell.query
+            for cell, ran in run.plans.items()
+            if cell.query in experiment.queries and script_of(experiment, cell).sql != ran.sql
         }
         conflicts += [f"the SQL of {query} has changed" for query in sorted(edited)]
+    if not conflicts and {batch.id for batch in run.batches} - {each.id for each in plan(experiment, session_settings)}:
+        conflicts.append("the queries of a batch have changed, and a batch is timed as a whole")
     return conflicts
 
 
@@ -114,7 +112,7 @@ def _unfinished(experiment: Experiment, shapes: dict[str, Shape]) -> RunFolder |
     return None
 
 
-def _new(experiment: Experiment) -> RunFolder:
-    name = f"{file_name(experiment.name)}-{datetime.now():%Y%m%d-%H%M%S}"
+def new_folder(title: str) -> RunFolder:
+    name = f"{file_name(title)}-{datetime.now():%Y%m%d-%H%M%S}"
     paths = (RESULTS / (f"{name}-{number}" if number > 1 else name) for number in itertools.count(1))
     return RunFolder(next(path for path in paths if not path.exists()))

@@ -1,214 +1,174 @@
-"""Runs trials on a started cluster."""
+"""Runs trials, in each of their manners."""
 
 import contextlib
 import itertools
-import logging
-import platform
 from collections.abc import Generator, Iterable, Iterator
 from datetime import datetime
 
-from hivebench.cluster.attached import Attached
-from hivebench.cluster.managed import Managed
-from hivebench.data import guest, loader
-from hivebench.data.checker import Answer, Verdict
-from hivebench.data.files import DatasetFiles
-from hivebench.engines import ENGINES
-from hivebench.engines.measurement import Measurement
-from hivebench.engines.session import ANY_JOB, Session, Target
-from hivebench.errors import ClusterError, InputError
-from hivebench.experiment.model import Experiment
-from hivebench.experiment.plan import Trial
-from hivebench.experiment.script import Script
-from hivebench.experiment.workload import script_for, warmup_for
-from hivebench.results.folder import RunFolder
-from hivebench.results.records import Checked, Execution, Explained, Loaded, Timed, now
-from hivebench.sweep.checking import Checking
-from hivebench.sweep.resume import require_same_data
-from hivebench.sweep.settings import require_settings
+from hivebench.data.checker import Verdict
+from hivebench.engines.leftovers import Leftovers
+from hivebench.engines.session import Session
+from hivebench.engines.streams import Streams, Work
+from hivebench.errors import ClusterError
+from hivebench.experiment.merging import merged
+from hivebench.experiment.merging.merged import Merged
+from hivebench.experiment.plan import Planned, SessionKey, Trial
+from hivebench.experiment.workload import script_of
+from hivebench.results.records import Batch, Checked, Execution, Merge, now
+from hivebench.sweep.bench import Bench
+from hivebench.sweep.recorder import Recorder
 from hivebench.sweep.vigil import awake
-
-log = logging.getLogger(__name__)
 
 # A query that brings the cluster down this often has failed, and the sweep goes on without it.
 _ATTEMPTS = 3
-_PRUNE_EVERY = 10
+PRUNE_EVERY = 10
 
 
 class Runner:
-    """`name` is the cluster's in the experiment. Closing it removes what it put on an attached cluster."""
+    def __init__(self, bench: Bench) -> None:
+        self._bench, self._experiment, self._recorder = bench, bench.experiment, Recorder(bench)
+        self._open = contextlib.ExitStack()
+        self._session: Session | None = None
 
-    def __init__(self, experiment: Experiment, name: str, cluster: Managed | Attached, folder: RunFolder) -> None:
-        self._experiment, self._name, self._cluster, self._folder = experiment, name, cluster, folder
-        self._cells = [cell for cell in experiment.cells() if cell.cluster == name]
-        self._earlier = folder.read()
-        self._explained = set(self._earlier.plans)
-        self._checking = Checking(experiment, folder, self._earlier)
-        self._warmed: set[str] = set()
-        self._files: dict[str, DatasetFiles] = {}
-        used = dict.fromkeys(cell.dataset for cell in self._cells)
-        self._targets = {name: Target(database) for name in used if (database := experiment.datasets[name].database)}
-        self._visits = contextlib.ExitStack()
-        self._counter = itertools.count(1)
-
-    def prepare(self, datasets: list[DatasetFiles]) -> None:
-        self._require_settings_and_databases()
-        self._files = {files.name: files for files in datasets}
-        self._checking.prepare(self._cells, self._files)
-        for target, loaded in self._load(datasets):
-            loaded.cluster, self._targets[loaded.name] = self._name, target
-            require_same_data(self._folder, self._earlier, loaded)
-            self._folder.append(loaded)
-
-    def close(self) -> None:
-        self._visits.close()
-
-    def run(self, trials: Iterable[Trial]) -> Generator[tuple[Trial, Execution], None, None]:
-        """Nothing is timed while the caller has an execution in hand."""
-        for _, same_session in itertools.groupby(trials, key=lambda trial: trial.session):
-            with contextlib.ExitStack() as open_session:
-                session = None
+    def run(self, trials: Iterable[Trial]) -> Generator[tuple[Trial, Execution | Batch], None, None]:
+        """Nothing is timed while the caller has a record in hand."""
+        unpruned = 0
+        for key, same_session in itertools.groupby(trials, key=lambda trial: trial.session):
+            with self._open:
+                self._session = None
                 for trial in same_session:
-                    if session is None:
-                        session = open_session.enter_context(
-                            Session(self._cluster, trial.session.engine, dict(trial.session.settings))
-                        )
-                        self._warm_up(session)
+                    self._warm_up(key)
                     began = now()
                     try:
-                        execution = self._execute(session, trial)
+                        record = self._record(trial)
                     except ClusterError as symptom:
-                        if not (execution := self._record_fault(trial, began, symptom)).void:
-                            yield trial, execution
+                        if failed := self._record_fault(trial, began, symptom):
+                            yield trial, failed
                         raise
-                    yield trial, execution
-                    if next(self._counter) % _PRUNE_EVERY == 0:
-                        self._cluster.prune()
-                    if execution.status == "timeout" or not session.is_warm:
-                        open_session.close()
-                        session = None
+                    self._bench.folder.append(record)
+                    yield trial, record
+                    if (unpruned := unpruned + len(trial.executions)) >= PRUNE_EVERY:
+                        self._bench.cluster.prune()
+                        unpruned = 0
 
-    def _require_settings_and_databases(self) -> None:
-        scripts = (script_for(self._experiment, cell.query, cell.dataset) for cell in self._cells)
-        with contextlib.closing(self._cluster.connect()) as hive:
-            require_settings(hive, self._experiment.variants, {str(each.where): each.settings for each in scripts})
-            for name, target in self._targets.items():
-                if error := hive.execute(f"USE `{target.database}`").error:
-                    raise InputError(f"Dataset {name}: {error}")
-
-    def _load(self, datasets: list[DatasetFiles]) -> Iterator[tuple[Target, Loaded]]:
-        cluster = self._cluster
-        if isinstance(cluster, Attached):
-            engine = "tez" if "tez" in self._experiment.engines else self._experiment.engines[0]
-            run = f"{platform.node()} {self._folder.path.resolve()} {self._name}"
-            yield from (self._visits.enter_context(guest.visiting(cluster, files, engine, run)) for files in datasets)
+    def _warm_up(self, key: SessionKey) -> None:
+        if key.is_warm:
+            self._warm_session(key)
         else:
-            earlier = self._earlier.datasets
-            layouts = [loader.Layout(cluster, files, earlier.get((self._name, files.name))) for files in datasets]
-            yield from zip((layout.target for layout in layouts), loader.load(cluster, layouts), strict=True)
+            self._bench.warm_services(key.engine)
 
-    def _warm_up(self, session: Session) -> None:
-        # Only the services have JVMs to warm for an engine that starts its own for every job.
-        if session.engine.name in self._warmed and not session.engine.keeps_containers:
-            return
-        self._warmed.add(session.engine.name)
-        log.info("Warming up %s.", session.engine.title)
-        # Each format has its own reader, whose first use would otherwise be timed.
-        readers: dict[tuple[str, str], tuple[Script, Target]] = {}
-        for name, target in self._targets.items():
-            dataset = self._experiment.datasets[name]
-            script = warmup_for(self._experiment, name) or Script(_any_scan(self._files.get(name)))
-            readers.setdefault((dataset.format, dataset.codec), (script, target))
-        warmup = session.warm_up(list(readers.values()))
-        warmup.cluster = self._name
-        self._folder.append(warmup)
-
-    def _record_fault(self, trial: Trial, began: datetime, symptom: ClusterError) -> Execution:
-        seconds, cell = (now() - began).total_seconds(), trial.cell
-        attempt = 1 + sum((each.cell, each.round) == (cell, trial.round) for each in self._earlier.voided)
-        is_void = attempt < _ATTEMPTS
-        if not is_void and cell not in self._explained:
-            sql = script_for(self._experiment, cell.query, cell.dataset).sql
-            self._folder.append(Explained(**cell._asdict(), sql=sql, settings={}, seconds=0))
-        execution = Execution(
-            **cell._asdict(),
-            id=f"{trial.id}-{attempt}" if is_void else trial.id,
-            round=trial.round,
-            status="failed",
-            error=self._cluster.fault_behind(symptom),
-            void=is_void,
-            started_at=began,
-            seconds=seconds,
-            settle_seconds=0,
-            polling_seconds=ENGINES[cell.engine].polling_seconds[self._cluster.shape.profile],
-            checked=Checked(),
+    def _warm_session(self, key: SessionKey) -> Session:
+        self._session = self._session or self._open.enter_context(
+            self._bench.warm_session(key.engine, dict(key.settings))
         )
-        self._folder.append(execution)
-        return execution
+        return self._session
 
-    def _execute(self, session: Session, trial: Trial) -> Execution:
-        cell, experiment = trial.cell, self._experiment
-        script, target = script_for(experiment, cell.query, cell.dataset), self._targets[cell.dataset]
-        variant = experiment.variants[cell.variant]
-        with awake():
-            measured = session.measure(script, target, variant, experiment.timeout, explain=cell not in self._explained)
-        if cell not in self._explained:
-            self._explained.add(cell)
-            self._folder.append(
-                Explained(
-                    **cell._asdict(),
-                    sql=script.sql,
-                    ignored=script.ignored,
-                    settings=session.settings_for(target, variant),
-                    plan="\n\n".join(measured.plans) or None,
-                    matching_rows=self._checking.matching_rows(cell),
-                    seconds=measured.explain_seconds,
-                )
+    def _drop_session_after(self, executions: list[Execution]) -> None:
+        if self._session and (any(each.status == "timeout" for each in executions) or not self._session.is_warm):
+            self._open.close()
+            self._session = None
+
+    def _record(self, trial: Trial) -> Execution | Batch:
+        if trial.manner == "single":
+            return self._alone(trial, trial.executions[0])
+        if not trial.session.is_warm:
+            return self._at_once(trial)
+        merge, executions = None, []
+        if trial.manner == "merged":
+            merging = merged(self._experiment, [each.cell for each in trial.executions])
+            executions = list(self._merged(trial, merging))
+            self._drop_session_after(executions)
+            queries = [each.query for each in executions]
+            merge = Merge(
+                table=merging.table, queries=queries, alone=merging.alone, script=merging.text, suffix=merging.suffix
             )
-        outcome = measured.last.outcome
-        if outcome == "done":
-            verdict = self._checking.check(trial, measured.answer)
-        else:
-            verdict = Verdict(outcome, measured.last.error, Checked())
-        execution = _record(trial, measured, verdict, session.engine.polling_seconds[self._cluster.shape.profile])
-        for name, content in {"operation.log": measured.log.encode(), **measured.history}.items():
-            self._folder.keep_history(trial.id, name, content)
-        if outcome == "done" and measured.answer and len(measured.answer.rows) == measured.answer.row_count:
-            answer, baseline = Answer.of(measured.answer), cell.variant == next(iter(experiment.variants))
-            self._folder.keep_answer(execution, baseline, answer.columns, answer.rows)
-        # Last, so that a recorded execution has all its files.
-        self._folder.append(execution)
+        done = {each.id for each in executions}
+        executions += [self._alone(trial, each) for each in trial.executions if each.id not in done]
+        seconds = sum(each.seconds for each in executions)
+        return Batch(id=trial.id, manner=trial.manner, seconds=seconds, executions=executions, merge=merge)
+
+    def _work(self, planned: Planned) -> Work:
+        cell = planned.cell
+        return Work(script_of(self._experiment, cell), self._experiment.settings(cell), self._recorder.needs_plan(cell))
+
+    def _alone(self, trial: Trial, planned: Planned) -> Execution:
+        session, (script, settings, needs_plan) = self._warm_session(trial.session), self._work(planned)
+        with awake():
+            measured = session.measure(
+                script, self._bench.target(planned.cell), settings, self._experiment.timeout, needs_plan
+            )
+        execution = self._recorder.execution(planned, trial.round, measured)
+        self._drop_session_after([execution])
         return execution
 
+    def _merged(self, trial: Trial, merging: Merged) -> Iterator[Execution]:
+        """The first query's execution holds the shared scan, so that its time and counters are counted once."""
+        session, target = self._warm_session(trial.session), self._bench.target(trial.cell)
+        by_query = {each.cell.query: each for each in trial.executions}
+        kept: list[Leftovers] = []
+        failure = None
+        for number, (script, queries) in enumerate(merging.parts):
+            planned = [by_query[query] for query in queries]
+            if failure:
+                yield from (self._failed(each, trial.round, now(), failure) for each in planned)
+                continue
+            _, settings, needs_plan = self._work(planned[0])
+            with awake():
+                measured = session.timed(script, target, settings, self._experiment.timeout, needs_plan, kept)
+            # A query that was a branch of the scan has only its rows to fetch.
+            session.complete(measured, needs_job=not number)
+            yield from (
+                self._recorder.execution(each, trial.round, measured, answer) for answer, each in enumerate(planned)
+            )
+            if not number and measured.last.error:
+                failure = f"The script with the shared scan did not end. {measured.last.error}"
+        for leftovers in reversed(kept):
+            leftovers.remove()
 
-def _any_scan(files: DatasetFiles | None) -> str:
-    """For a workload without a warmup.sql. An existing table may be far too large to scan for that."""
-    if files is None:
-        return ANY_JOB
-    largest = next(iter(files.tables))
-    column = next(iter(files.workload.tables[largest]))
-    return f"SELECT `{column}`, count(*) AS n FROM `{largest}` GROUP BY `{column}` ORDER BY n DESC LIMIT 1"
+    def _at_once(self, trial: Trial) -> Batch:
+        experiment, key = self._experiment, trial.session
+        work: dict[int, list[Work]] = {}
+        firsts = {each.cell: each for each in reversed(trial.executions)}
+        for each in trial.executions:
+            own = self._work(each)
+            work.setdefault(each.stream, []).append(
+                own._replace(needs_plan=own.needs_plan and firsts[each.cell] == each)
+            )
+        streams = Streams(
+            self._bench.cluster, key.engine, dict(key.settings), self._bench.target(trial.cell), experiment.timeout
+        )
+        with awake():
+            measurements = streams.run(list(work.values()), experiment.arrival)
+        pairs = zip(trial.executions, measurements, strict=True)
+        return Batch(
+            id=trial.id,
+            manner=trial.manner,
+            seconds=max(each.ended for each in streams.connections),
+            executions=[self._recorder.execution(each, trial.round, measured) for each, measured in pairs],
+            connections=streams.connections,
+            containers=streams.containers,
+            nodes=streams.use.nodes,
+            host_cpu_seconds=streams.use.host_cpu_seconds,
+        )
 
+    def _failed(self, planned: Planned, number: int, began: datetime, error: str) -> Execution:
+        self._recorder.explained(planned.cell)
+        return self._recorder.unmeasured(planned, number, began, Verdict("failed", error, Checked()))
 
-def _record(trial: Trial, measured: Measurement, verdict: Verdict, polling_seconds: float) -> Execution:
-    timed = [
-        Timed(line=step.line, opening=" ".join(step.sql.split())[:80], seconds=each.seconds)
-        for step, each in measured.ran
-    ]
-    return Execution(
-        **trial.cell._asdict(),
-        **verdict._asdict(),
-        id=trial.id,
-        round=trial.round,
-        notes=measured.notes,
-        started_at=measured.ran[0][1].started_at,
-        seconds=sum(each.seconds for each in timed),
-        compile_seconds=measured.total("compile_seconds"),
-        fetch_seconds=measured.total("fetch_seconds"),
-        settle_seconds=measured.settle_seconds,
-        polling_seconds=polling_seconds,
-        rows=measured.answer.row_count if measured.answer and measured.last.outcome == "done" else None,
-        nodes=measured.nodes,
-        jobs=measured.jobs,
-        totals=measured.totals,
-        statements=timed if len(timed) > 1 else [],
-    )
+    def _record_fault(self, trial: Trial, began: datetime, symptom: ClusterError) -> Execution | Batch | None:
+        """Gives the trial's last record, unless it is to be tried again. Its first execution stands for a void one."""
+        bench, seconds = self._bench, (now() - began).total_seconds()
+        cause, first = bench.cluster.fault_behind(symptom), trial.executions[0]
+        attempt = 1 + sum((each.cell, each.round) == (first.cell, trial.round) for each in bench.earlier.voided)
+        if attempt < _ATTEMPTS:
+            void = self._recorder.unmeasured(first, trial.round, began, Verdict("failed", cause, Checked()))
+            bench.folder.append(
+                void.model_copy(update={"id": f"{first.id}-{attempt}", "void": True, "seconds": seconds})
+            )
+            return None
+        executions = [self._failed(each, trial.round, began, cause) for each in trial.executions]
+        executions[0].seconds = seconds
+        batch = Batch(id=trial.id, manner=trial.manner, seconds=seconds, executions=executions)
+        record = executions[0] if trial.manner == "single" else batch
+        bench.folder.append(record)
+        return record

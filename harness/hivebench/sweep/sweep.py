@@ -16,6 +16,8 @@ from hivebench.engines.discovery import with_available_engines
 from hivebench.errors import ClusterError
 from hivebench.experiment.model import Experiment
 from hivebench.results.folder import RunFolder
+from hivebench.results.records import Start
+from hivebench.sweep.bench import Bench
 from hivebench.sweep.estimate import stored_bytes
 from hivebench.sweep.progress import Progress
 from hivebench.sweep.resume import open_folder, pending, require_same_platform
@@ -33,7 +35,7 @@ def sweep(experiment: Experiment, backend: str | None = None, out: Path | None =
         experiment = with_available_engines(experiment)
         folder = open_folder(experiment, shapes, out)
         trials = pending(folder.read())
-        if done := experiment.executions - len(trials):
+        if done := experiment.executions - sum(len(trial.executions) for trial in trials):
             log.info("Resuming %s: %d of %d executions are done.", folder.path, done, experiment.executions)
         names = list(dict.fromkeys(trial.cell.cluster for trial in trials))
         with _reported(folder):
@@ -41,7 +43,7 @@ def sweep(experiment: Experiment, backend: str | None = None, out: Path | None =
             preflight.require_space(folder.path, _BYTES_PER_EXECUTION * len(trials), "or choose another --out")
             for name in names:
                 manager.require_fit_machine(shapes[name], stored_bytes(experiment, name))
-            datasets = {name: _datasets(experiment, name) for name in names}
+            datasets = {name: dataset_files(experiment, name) for name in names}
             progress = Progress(experiment, trials)
             for name in names:
                 if len(shapes) > 1:
@@ -51,10 +53,24 @@ def sweep(experiment: Experiment, backend: str | None = None, out: Path | None =
     return folder
 
 
-def _datasets(experiment: Experiment, cluster: str) -> list[DatasetFiles]:
+def dataset_files(experiment: Experiment, cluster: str) -> list[DatasetFiles]:
     used = dict.fromkeys(cell.dataset for cell in experiment.cells() if cell.cluster == cluster)
     spec = experiment.clusters[cluster]
     return [DatasetFiles(experiment, name, spec) for name in used if not experiment.datasets[name].database]
+
+
+def record_start(
+    experiment: Experiment, name: str, cluster: Cluster, folder: RunFolder, restored_after: str | None = None
+) -> Start:
+    start = cluster.start_record()
+    start.cluster, start.restored_after = name, restored_after
+    start.versions |= {"tpchgen-cli": tpch.generator_version()} if experiment.is_tpch else {}
+    start.versions["DuckDB"] = importlib.metadata.version("duckdb")
+    for sentence in start.missing:
+        log.warning("%s", sentence)
+    require_same_platform(folder, start)
+    folder.append(start)
+    return start
 
 
 class _Stint:
@@ -71,7 +87,7 @@ class _Stint:
         restored_after, attempts_at_last_fault = None, None
         while self._progress.left_on(self._name):
             try:
-                self._record_start(cluster, restored_after)
+                record_start(self._experiment, self._name, cluster, self._folder, restored_after)
                 self._run(cluster)
             except ClusterError as symptom:
                 restored_after, run = cluster.fault_behind(symptom), self._folder.read()
@@ -83,25 +99,15 @@ class _Stint:
                     log.warning("%s\nRestoring the cluster.", restored_after)
                     cluster = manager.restored(cluster)
 
-    def _record_start(self, cluster: Cluster, restored_after: str | None) -> None:
-        start = cluster.start_record()
-        start.cluster, start.restored_after = self._name, restored_after
-        start.versions |= {"tpchgen-cli": tpch.generator_version()} if self._experiment.is_tpch else {}
-        start.versions["DuckDB"] = importlib.metadata.version("duckdb")
-        for sentence in start.missing:
-            log.warning("%s", sentence)
-        require_same_platform(self._folder, start)
-        self._folder.append(start)
-
     def _run(self, cluster: Managed | Attached) -> None:
         trials = self._progress.left_on(self._name)
         last_of_round = {trial.round: trial for trial in trials}
-        with contextlib.closing(Runner(self._experiment, self._name, cluster, self._folder)) as runner:
-            runner.prepare(self._datasets)
+        with contextlib.closing(Bench(self._experiment, self._name, cluster, self._folder)) as bench:
+            bench.prepare(self._datasets)
             self._progress.resume()
-            with contextlib.closing(runner.run(trials)) as executions:
-                for trial, execution in executions:
-                    self._progress.finish(trial, execution)
+            with contextlib.closing(Runner(bench).run(trials)) as records:
+                for trial, record in records:
+                    self._progress.finish(trial, record)
                     if trial == last_of_round[trial.round] and not self._progress.is_done:
                         _report(self._folder, figures=False)
 

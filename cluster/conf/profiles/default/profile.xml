@@ -13,6 +13,7 @@
   <property><name>tez.am.am-rm.heartbeat.interval-ms.max</name><value>100</value></property>
   <!-- Counted in those heartbeats. Tez still waits 3 s for a slot before it kills a task to get one. -->
   <property><name>tez.am.preemption.heartbeats-between-preemptions</name><value>30</value></property>
+  <property><name>pig.jobcontrol.sleep</name><value>100</value></property>
   <property><name>spark.yarn.report.interval</name><value>200ms</value></property>
 
   <!-- Closing an HDFS file that is not yet reported complete sleeps 400 ms before asking again. -->

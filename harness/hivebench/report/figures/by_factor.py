@@ -11,7 +11,7 @@ from hivebench.report.analysis import Analysis, Number
 from hivebench.report.effects import Effect, Setup
 from hivebench.report.figures.canvas import MARKERS, MOST, legend, new_figure, ratio_axis
 from hivebench.report.layouts import placed
-from hivebench.report.words import colour, counted, title
+from hivebench.report.words import colour, counted, level, title
 
 _DASHES = ["-", "--", ":", "-."]
 
@@ -45,7 +45,7 @@ def curves(analysis: Analysis, numbers: dict[str, Number]) -> Figure:
         lines: dict[Setup, dict[Setup, float]] = {}
         for setup in analysis.timings.setups:
             if getattr(setup, factor) in values:
-                lines.setdefault(setup._replace(**{factor: ""}), {})[setup] = values[getattr(setup, factor)]
+                lines.setdefault(setup.without(factor), {})[setup] = values[getattr(setup, factor)]
         conditions = list(dict.fromkeys(line.condition for line in lines))
         handles, labels = [], []
         for line, setups in list(lines.items())[:MOST]:
@@ -56,7 +56,7 @@ def curves(analysis: Analysis, numbers: dict[str, Number]) -> Figure:
             if queries and len(points) > 1:
                 style = _style(analysis, line.engine, conditions.index(line.condition))
                 handles += axes.plot(list(points), list(map(geometric_mean, points.values())), **style)
-                others = [getattr(line, other) for other in analysis.varied if other != factor]
+                others = [level(line, other) for other in analysis.varied if other != factor]
                 labels.append(", ".join([title(line.engine), *others, counted(len(queries), "query", "queries")]))
         axes.set(xlabel=name, ylabel="seconds", ylim=(0, axes.get_ylim()[1] * 1.1))
         axes.grid(axis="y")
@@ -69,7 +69,7 @@ def clusters(analysis: Analysis, effects: list[Effect]) -> Figure:
     changes: dict[str, dict[str, list[Effect]]] = {}
     for each in effects:
         new, base = (
-            ", ".join(getattr(setup, factor) for factor in analysis.varied[1:]) for setup in (each.new, each.base)
+            ", ".join(level(setup, factor) for factor in analysis.varied[1:]) for setup in (each.new, each.base)
         )
         changes.setdefault(f"{new} over {base}", {}).setdefault(each.new.engine, []).append(each)
     figure, panels = new_figure(analysis, "Ratio of times on each cluster", min(len(changes), MOST), 2.3)

@@ -3,7 +3,7 @@ function setUpExplorer(data) {
   const search = document.querySelector("#explore input");
   const status = document.querySelector("#explore output");
   const body = document.querySelector("#cells tbody");
-  const namesOf = (each) => [each.query, each.engine, each.cluster, each.dataset, each.variant];
+  const namesOf = (each) => [each.query, each.engine, each.cluster, each.dataset, each.variant, each.streams];
   const rows = new Map([...body.rows].map((row) => [JSON.stringify(namesOf(row.querySelector("a").dataset)), row]));
   let chosen = null;
 

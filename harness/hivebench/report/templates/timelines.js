@@ -21,7 +21,7 @@ function setUpTimelines(data) {
 
   for (const choice of choices) {
     choice.append(...data.levels[choice.name].map((level) => new Option(level, level)));
-    choice.parentElement.hidden = ["cluster", "variant"].includes(choice.name) && choice.length === 1;
+    choice.parentElement.hidden = ["cluster", "variant", "streams"].includes(choice.name) && choice.length === 1;
     choice.addEventListener("change", () => show());
   }
   document.addEventListener("click", (event) => {

@@ -1,0 +1,127 @@
+"""Several connections at once. Each arrives, starts a session, runs its scripts and leaves, as a user would.
+
+None is warmed up beforehand: a warm session holds containers, and who gets them is what is being measured.
+"""
+
+import itertools
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from hivebench.cluster.cluster import Cluster
+from hivebench.engines.measurement import Measurement, Use
+from hivebench.engines.session import ANY_JOB, Session, Target
+from hivebench.experiment.fields import EngineName, Settings
+from hivebench.experiment.script import Script
+from hivebench.results.records import Connection
+
+_SAMPLE_SECONDS = 0.5
+
+
+class Work(NamedTuple):
+    script: Script
+    settings: Settings
+    needs_plan: bool
+
+
+@dataclass
+class _Stream:
+    work: Sequence[Work]
+    delay: float
+    session: Session | None = None
+    connection: Connection | None = None
+    measured: list[Measurement] = field(default_factory=list)
+
+
+class Streams:
+    """While any is running, the harness only asks YARN who holds the containers. Plans and histories come after."""
+
+    def __init__(
+        self, cluster: Cluster, engine: EngineName, settings: Settings, target: Target, timeout: float
+    ) -> None:
+        self._cluster, self._engine, self._settings = cluster, engine, settings
+        self._target, self._timeout = target, timeout
+        self.use = Use()
+        self._streams: list[_Stream] = []
+        self._samples: list[tuple[float, dict[str, int]]] = []
+        self._faults: list[BaseException] = []
+        self._lock, self._ended, self._given_up = threading.Lock(), threading.Event(), threading.Event()
+
+    def run(self, streams: Sequence[Sequence[Work]], arrival: float) -> list[Measurement]:
+        self._streams = [_Stream(work, number * arrival) for number, work in enumerate(streams)]
+        # Daemons, as a thread that waits for Hive cannot be interrupted.
+        threads = [threading.Thread(target=self._serve, args=[each], daemon=True) for each in self._streams]
+        try:
+            with self.use.counting(self._cluster):
+                self._zero = time.perf_counter()
+                for thread in threads:
+                    thread.start()
+                self._watch()
+            for thread in threads if not self._faults else []:
+                thread.join()
+            if self._faults:
+                raise self._faults[0]
+        except BaseException:
+            self._given_up.set()
+            for session in filter(None, (each.session for each in self._streams)):
+                session.abandon()
+            raise
+        self._cluster.clear()
+        for each in self._streams:
+            for measured in each.measured:
+                if each.session and self._cluster.is_ours:
+                    each.session.complete(measured)
+        return [measured for each in self._streams for measured in each.measured]
+
+    @property
+    def connections(self) -> list[Connection]:
+        return [each.connection for each in self._streams if each.connection]
+
+    @property
+    def containers(self) -> list[tuple[float, list[int]]]:
+        owned = [each.session.applications for each in self._streams if each.session]
+        held = ((at, [sum(sample.get(name, 0) for name in own) for own in owned]) for at, sample in self._samples)
+        return [next(same) for _, same in itertools.groupby(held, key=lambda sample: sample[1])]
+
+    def _clock(self) -> float:
+        return round(time.perf_counter() - self._zero, 3)
+
+    def _watch(self) -> None:
+        while not self._ended.wait(_SAMPLE_SECONDS):
+            if self._cluster.web.has("resourcemanager"):
+                self._samples.append((self._clock(), self._cluster.yarn.containers()))
+
+    def _serve(self, stream: _Stream) -> None:
+        try:
+            if not self._given_up.wait(stream.delay):
+                self._visit(stream)
+        except BaseException as fault:
+            self._faults.append(fault)
+            self._ended.set()
+
+    def _visit(self, stream: _Stream) -> None:
+        arrived = self._clock()
+        with Session(self._cluster, self._engine, self._settings, is_alone=False) as session:
+            stream.session = session
+            if session.engine.keeps_containers:
+                session.run_script(Script(ANY_JOB), self._target, self._timeout)
+            started = self._clock()
+            for script, settings, _ in stream.work:
+                stream.measured.append(session.timed(script, self._target, settings, self._timeout))
+            with self._lock:
+                stream.connection = Connection(arrived=arrived, started=started, ended=self._clock())
+                is_last = len(self.connections) == len(self._streams)
+            if is_last:
+                self._ended.set()
+            self._leave(stream, session, is_last)
+
+    def _leave(self, stream: _Stream, session: Session, is_last: bool) -> None:
+        for each in self._streams if is_last else []:
+            for work, measured in zip(each.work, each.measured, strict=True):
+                if work.needs_plan:
+                    session.explain(work.script, self._target, work.settings, measured)
+        # Another's Spark serves its history only while the session lasts.
+        for measured in stream.measured if not self._cluster.is_ours else []:
+            session.complete(measured)

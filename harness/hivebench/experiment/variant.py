@@ -1,0 +1,82 @@
+"""A variant: one way to run the queries. Dotted keys are Hive's settings, and plain keys are ours."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
+
+from hivebench.experiment import spelling
+from hivebench.experiment.fields import (
+    Engines,
+    Name,
+    Queries,
+    Section,
+    SettingKey,
+    Settings,
+    SettingValue,
+    Word,
+    or_plural,
+)
+from hivebench.experiment.strategies import STRATEGIES, Strategy
+
+Batching = Literal["apart", "concurrent", "merged"]
+Texts = Annotated[list[str], BeforeValidator(spelling.one_or_more, list[str] | str)]
+
+
+class WithSettings(Section):
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[SettingKey, SettingValue] = Field(init=False)
+
+    @property
+    def dotted(self) -> Settings:
+        return self.__pydantic_extra__
+
+
+class Case(WithSettings):
+    """Settings, under their dotted names, for some engines or queries."""
+
+    engine: Engines | None = or_plural("engine", "engines")
+    """A name or a list. Default: all."""
+    query: Queries | None = or_plural("query", "queries")
+    """As in `queries`. Default: all."""
+
+    def holds(self, engine: str, query: str) -> bool:
+        return (self.engine is None or engine in self.engine) and (self.query is None or query in self.query)
+
+
+class Variant(WithSettings):
+    """A key with dots is a setting of Hive, Hadoop, Tez or Spark. These are the others."""
+
+    join: Annotated[Literal["broadcast", "repartition", "bucketed", "skew"] | None, Word] = None
+    """The strategy of the joins. Default: Hive's choice."""
+    aggregation: Annotated[Literal["two-phase", "redistribution"] | None, Word] = None
+    """Whether rows are grouped before the shuffle too. Default: Hive's choice."""
+    allocation: Annotated[Literal["static", "dynamic"] | None, Word] = None
+    """Whether Spark keeps its executors, or takes and returns them with its load. Default: the cluster's."""
+    speculation: bool | None = None
+    """Whether a slow task gets a second attempt beside it. Default: the cluster's."""
+    batch: Annotated[Batching | None, Word] = None
+    """Time the queries as one batch: in turn, each on a connection of its own, or with a shared scan.
+    Default: `apart` if another variant has this key."""
+    splits: Annotated[Literal["blocks", "hive"], Word] = "blocks"
+    """Who divides a loaded table into tasks: hivebench by its blocks, or Hive by its own settings."""
+    sql: Annotated[dict[Name, Annotated[str, AfterValidator(spelling.path)]], BeforeValidator(spelling.by_query)] = {}
+    """A file to run in place of a query, such as `{q17: q17-joined.sql}`. It must give the query's answer."""
+    plan_has: Texts = []
+    """Text that the plan must hold, or the cell enters no comparison."""
+    plan_lacks: Texts = []
+    """Text that the plan must not hold."""
+    when: Annotated[list[Case], BeforeValidator(spelling.one_or_more, list[Case] | Case)] = []
+    """Further settings for some engines or queries. A later one wins."""
+
+    @property
+    def strategies(self) -> list[Strategy]:
+        return [strategy for (key, level), strategy in STRATEGIES.items() if getattr(self, key) == level]
+
+    def lacking_on(self, engine: str) -> str | None:
+        """Why the engine cannot run this variant."""
+        return next((each.lacking[engine] for each in self.strategies if engine in each.lacking), None)
+
+    def settings(self, engine: str, query: str) -> Settings:
+        layers = [*(each.settings(engine) for each in self.strategies), self.dotted]
+        layers += [case.dotted for case in self.when if case.holds(engine, query)]
+        return {key: value for layer in layers for key, value in layer.items()}

@@ -1,0 +1,110 @@
+"""What more workers gained: on the same data (speed-up), and on data that grew with them (scale-up)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import median
+from typing import Literal
+
+from hivebench.report.effects import Setup, Timings, effect
+from hivebench.report.stats import Ratio
+from hivebench.report.words import counted, listed, title
+from hivebench.results.run import Run
+
+# No machine's cores are busy all of the time: a query also waits for heartbeats and polls.
+SATURATED = 0.85
+Kind = Literal["speed-up", "scale-up"]
+
+
+@dataclass(frozen=True)
+class Point:
+    """The ratios are the time on the fewest workers over the time here."""
+
+    setup: Setup
+    workers: int
+    gain: Ratio
+    ideal: float
+    # If time goes with the bytes of the largest table on the fullest node.
+    bound: float
+    # The share of the host's cores that was in use during the queries.
+    busy: float | None
+
+    @property
+    def is_host_bound(self) -> bool:
+        return (self.busy or 0) >= SATURATED
+
+
+@dataclass(frozen=True)
+class Series:
+    kind: Kind
+    name: str
+    points: list[Point]
+
+
+def series(timings: Timings) -> list[Series]:
+    """Setups that differ in their workers alone, or in their workers and in proportion their scale."""
+    experiment = timings.run.experiment
+    groups: dict[tuple[Kind, str], dict[int, Setup]] = {}
+    timed = {Setup.of(cell) for cell in timings.times}
+    for setup in (
+        setup for setup in timings.setups if setup in timed and not experiment.clusters[setup.cluster].attach
+    ):
+        cluster, dataset = experiment.clusters[setup.cluster], experiment.datasets[setup.dataset]
+        rest = cluster.model_dump(exclude={"workers"}), dataset.model_dump(exclude={"scale"}), setup[2:]
+        scale = experiment.scale_of(setup.dataset)
+        groups.setdefault(("speed-up", f"{rest} {scale}"), {}).setdefault(cluster.workers, setup)
+        groups.setdefault(("scale-up", f"{rest} {scale / cluster.workers:.6g}"), {}).setdefault(cluster.workers, setup)
+    found = []
+    for (kind, _), setups in groups.items():
+        if len(points := list(_points(kind, dict(sorted(setups.items())), timings))) > 1:
+            found.append(Series(kind, _name([point.setup for point in points], timings.run), points))
+    return found
+
+
+def sentences(found: list[Series], run: Run) -> Iterator[str]:
+    for each in found[:8]:
+        first, last = each.points[0], each.points[-1]
+        yield (
+            f"The {each.kind} of {each.name} from {first.workers} to {last.workers} workers was {last.gain}; "
+            f"the ideal is {last.ideal:g}×, and the fullest node allows {last.bound:.2f}×."
+        )
+    limited = sorted({point.workers for each in found for point in each.points if point.is_host_bound})
+    if limited and (machine := run.starts[-1].machine):
+        yield (
+            f"With {listed(list(map(str, limited)))} workers the host's own {counted(machine.cores, 'core')} set the "
+            f"limit, being {SATURATED:.0%} busy or more, so those figures say little of a real cluster."
+        )
+
+
+def _points(kind: Kind, setups: dict[int, Setup], timings: Timings) -> Iterator[Point]:
+    fewest, base = next(iter(setups.items()))
+    for workers, setup in setups.items() if len(setups) > 1 else []:
+        if change := effect("cluster", base, setup, timings, timings):
+            gain = Ratio(1) if setup == base else change.suite
+            bound = _fullest(base, timings.run) / _fullest(setup, timings.run)
+            yield Point(
+                setup, workers, gain, workers / fewest if kind == "speed-up" else 1, bound, _busy(setup, timings.run)
+            )
+
+
+def _fullest(setup: Setup, run: Run) -> float:
+    """Its replicas' bytes, of which it has to serve one in so many."""
+    largest = next(iter(run.datasets[setup.cluster, setup.dataset].tables.values()))
+    return max(1, *largest.bytes_on.values()) / run.experiment.datasets[setup.dataset].replication
+
+
+def _busy(setup: Setup, run: Run) -> float | None:
+    cores = next((start.machine.cores for start in run.starts if start.machine), None)
+    spans = [(each.host_cpu_seconds, each.seconds) for each in run.executions if Setup.of(each.cell) == setup]
+    spans += [
+        (each.host_cpu_seconds, each.seconds) for each in run.batches if Setup.of(each.executions[0].cell) == setup
+    ]
+    shares = [busy / seconds / cores for busy, seconds in spans if busy is not None and seconds and cores]
+    return min(1, median(shares)) if shares else None
+
+
+def _name(setups: list[Setup], run: Run) -> str:
+    first, datasets = setups[0], list(dict.fromkeys(setup.dataset for setup in setups))
+    parts = [datasets[0] + (f" to {datasets[-1]}" if len(datasets) > 1 else "")]
+    parts += [first.variant] * (len(run.experiment.variants) > 1)
+    parts += [counted(first.streams, "stream")] * (len(run.experiment.streams) > 1)
+    return f"{title(first.engine)} on {', '.join(parts)}"

@@ -1,0 +1,145 @@
+"""What a search gained when it was measured afresh, and the settings to take away."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import yaml
+
+from hivebench.experiment.fields import Settings
+from hivebench.experiment.model import Cell
+from hivebench.report.effects import Effect, Timings, effect
+from hivebench.report.stats import Ratio
+from hivebench.report.words import counted, listed, title
+from hivebench.results.records import Searched
+
+# From the simplest. The others are the cache's test.
+_LEVELS = ("whole-workload", "per-query", "per-job")
+
+
+@dataclass(frozen=True)
+class Advice:
+    """The fastest way to run one query."""
+
+    cell: Cell
+    seconds: float
+    settings: Settings
+
+    def as_statements(self) -> str:
+        settings = {"hive.execution.engine": self.cell.engine, **self.settings}
+        heading = f"-- {title(self.cell.engine)} with the {self.cell.variant} settings took {self.seconds:.1f} s.\n"
+        return heading + "".join(f"SET {key}={_escaped(value)};\n" for key, value in settings.items())
+
+
+class Gains:
+    """On the dataset that was searched."""
+
+    def __init__(self, timings: Timings, effects: list[Effect], searches: list[Searched]) -> None:
+        self._timings, self.searches = timings, searches
+        self._first = timings.setups[0]
+        self._levels = [each for each in effects if each.factor == "variant" and each.new.variant in _LEVELS]
+        # By engine: the level that gained most, of those that were really faster.
+        self.chosen: dict[str, Effect] = {}
+        for each in sorted(self._levels, key=lambda each: -each.suite.value):
+            if (
+                each.new.dataset == self._first.dataset
+                and each.suite.real
+                and each.suite.value < 1
+                and self._is_safe(each)
+            ):
+                self.chosen[each.new.engine] = each
+
+    def _is_safe(self, level: Effect) -> bool:
+        """Settings that went wrong on any dataset are not given out."""
+        return not any(
+            (each.engine, each.variant) == (level.new.engine, level.new.variant) for each in self._timings.run.problems
+        )
+
+    @property
+    def advice(self) -> list[Advice]:
+        experiment, medians, found = self._timings.run.experiment, self._timings.medians, []
+        for query in experiment.queries:
+            cells = [self._first._replace(engine=engine).cell(query) for engine in experiment.engines]
+            tuned = {cell: self.chosen[cell.engine].new.cell(query) for cell in cells if cell.engine in self.chosen}
+            cells = [tuned[cell] if tuned.get(cell) in medians else cell for cell in cells]
+            if timed := [cell for cell in cells if cell in medians]:
+                best = min(timed, key=medians.__getitem__)
+                found.append(Advice(best, medians[best], experiment.settings(best)))
+        return found
+
+    def sentences(self) -> Iterator[str]:
+        for search in self.searches:
+            own = [each for each in self._levels if each.new.engine == search.engine]
+            for dataset in dict.fromkeys(each.new.dataset for each in own):
+                yield self._gain(search, dataset, [each for each in own if each.new.dataset == dataset])
+            if search.skipped:
+                yield f"Not searched on {title(search.engine)}, as the default went wrong: {listed(search.skipped)}."
+            if search.jobs:
+                yield from self._cache(search)
+
+    def _gain(self, search: Searched, dataset: str, levels: list[Effect]) -> str:
+        took = listed([f"{each.suite} {each.new.variant}" for each in levels])
+        if dataset != self._first.dataset:
+            return (
+                f"On {dataset}, which was not searched, {title(search.engine)}'s times over the default's were {took}."
+            )
+        best = self.chosen.get(search.engine)
+        lead = f"Nothing that was found for {title(search.engine)} is really faster"
+        if best:
+            lead = f"Tuning saves {saving(best.suite)} of the time on {title(search.engine)}"
+        return (
+            f"{lead}: over {counted(len(levels[0].queries), 'query', 'queries')}, times over the default's were {took}."
+        )
+
+    def _cache(self, search: Searched) -> Iterator[str]:
+        jobs = [job for job in search.jobs if not job.is_left_out]
+        hits = sum(job.source in ("shared", "stored") for job in jobs)
+        trials = max((job.trials for job in jobs), default=0)
+        spared = {
+            job.query: job.query_seconds
+            for job in jobs
+            if all(each.source in ("shared", "stored") for each in jobs if each.query == job.query)
+        }
+        saved = f" {counted(len(spared), 'query', 'queries')} needed no trial of their jobs"
+        saved += f", which saved about {trials * sum(spared.values()):.0f} s." if trials else "."
+        yield f"The signature cache spared {hits} of {counted(len(jobs), 'job')} their profiling." + saved * bool(
+            spared
+        )
+        setup = self._first._replace(engine=search.engine)
+        if test := effect(
+            "variant", setup._replace(variant="cached"), setup._replace(variant="direct"), self._timings, self._timings
+        ):
+            left_out = [job for job in search.jobs if job.is_left_out]
+            yield (
+                f"For {listed(list(test.queries))}, which the search left out, it had settings for "
+                f"{sum(job.source != 'none' for job in left_out)} of {counted(len(left_out), 'job')}. "
+                f"Times with those over times after a search of their own were {test.suite}."
+            )
+
+    def set_statements(self) -> dict[str, str]:
+        """By query."""
+        return {each.cell.query: each.as_statements() for each in self.advice}
+
+    def variant(self) -> str:
+        """For an experiment file."""
+        experiment = self._timings.run.experiment
+        baseline = experiment.variants[self._first.variant].model_dump(exclude_defaults=True)
+        when = [
+            {"engine": engine, "query": query, **settings}
+            for engine, level in self.chosen.items()
+            for query in level.queries
+            if (settings := experiment.settings(level.new.cell(query)))
+        ]
+        variants = {self._first.variant: baseline} | ({"tuned": baseline | {"when": when}} if when else {})
+        note = "" if when else "# Nothing that was found is really faster.\n"
+        return note + yaml.safe_dump({"variants": variants}, sort_keys=False, allow_unicode=True)
+
+
+def saving(ratio: Ratio) -> str:
+    return f"{1 - ratio.value:.0%}" + (
+        f" ({1 - ratio.high:.0%} to {1 - ratio.low:.0%})" if ratio.low and ratio.high else ""
+    )
+
+
+def _escaped(value: str) -> str:
+    """Beeline ends a statement at a semicolon."""
+    return " ".join(value.splitlines()).replace(";", r"\;")

@@ -1,0 +1,1 @@
+"""Improve: search for faster settings, and then measure the gain afresh."""

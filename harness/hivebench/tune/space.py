@@ -1,0 +1,92 @@
+"""What a search may try, and Optuna's choice of what to try next."""
+
+import math
+from collections.abc import Sequence
+
+import optuna
+from optuna.distributions import CategoricalDistribution
+
+from hivebench.engines import read_by
+from hivebench.engines.knobs import KNOBS, Knob, values
+from hivebench.experiment.fields import Settings
+from hivebench.experiment.tuning import Tuning
+from hivebench.paths import digest
+from hivebench.results.records import Job
+
+AS_IT_IS = "as it is"
+# A choice for each knob, by its name.
+Point = dict[str, str]
+# Of a setting that a user adds, only these are known to leave the plan alone.
+_OF_A_JOB = ("mapreduce.", "yarn.", "io.")
+_REDRAWS = 20
+
+optuna.logging.set_verbosity(optuna.logging.ERROR)
+
+
+class Space:
+    def __init__(self, knobs: Sequence[Knob]) -> None:
+        self.knobs = list(knobs)
+
+    @classmethod
+    def of(cls, engine: str, tuning: Tuning) -> "Space":
+        kept = [knob for knob in KNOBS[engine] if not any(tuning.space.keys() & each for each in knob.choices.values())]
+        keys = read_by(engine, dict.fromkeys(tuning.space, ""))
+        added = [Knob(key, values(key, *tuning.space[key]), not key.startswith(_OF_A_JOB)) for key in keys]
+        return cls([knob for knob in kept + added if knob.choices])
+
+    def part(self, shapes_plan: bool) -> "Space":
+        return Space([knob for knob in self.knobs if knob.shapes_plan == shapes_plan])
+
+    def whole(self, point: Point) -> Point:
+        """With a choice for each of this space's knobs, and no other."""
+        return {
+            knob.name: point[knob.name] if point.get(knob.name) in knob.choices else AS_IT_IS for knob in self.knobs
+        }
+
+    def settings(self, point: Point) -> Settings:
+        chosen = (knob.choices.get(point.get(knob.name, AS_IT_IS), {}) for knob in self.knobs)
+        return {key: value for settings in chosen for key, value in settings.items()}
+
+    def suggested(self, jobs: list[Job]) -> Point:
+        return self.whole({knob.name: knob.suggest(jobs) or AS_IT_IS for knob in self.knobs})
+
+
+class Study:
+    """It keeps nothing on disk: told the same results, a new one asks for the same points again."""
+
+    def __init__(self, space: Space, *seed: object) -> None:
+        self._space, self._queue = space, list[Point]()
+        self._choices = {knob.name: CategoricalDistribution([AS_IT_IS, *knob.choices]) for knob in space.knobs}
+        sampler = optuna.samplers.TPESampler(seed=int(digest(*seed)[:7], 16), n_startup_trials=4)
+        self._study = optuna.create_study(sampler=sampler)
+        # Each point's times, in the order in which they were first told. A discarded point has none.
+        self.results: dict[tuple[str, ...], list[float]] = {}
+
+    def begin_with(self, point: Point) -> None:
+        self._queue.append(self._space.whole(point))
+
+    def ask(self) -> Point | None:
+        """A point that has not been tried. None if Optuna finds no more."""
+        while self._queue:
+            if tuple((point := self._queue.pop(0)).values()) not in self.results:
+                return point
+        for _ in range(_REDRAWS):
+            trial = self._study.ask(dict(self._choices))
+            self._study.tell(trial, state=optuna.trial.TrialState.FAIL)
+            if tuple((point := self._space.whole(trial.params)).values()) not in self.results:
+                return point
+        return None
+
+    def tell(self, point: Point, seconds: float | None) -> None:
+        """None for a wrong answer or a failure, which rules the point out whatever its other results."""
+        point = self._space.whole(point)
+        key = tuple(point.values())
+        is_out = seconds is None or self.results.get(key) == []
+        self.results[key] = [] if is_out or seconds is None else [*self.results.get(key, []), seconds]
+        value = math.inf if seconds is None else seconds
+        self._study.add_trial(optuna.trial.create_trial(params=point, distributions=dict(self._choices), value=value))
+
+    def ranked(self) -> list[Point]:
+        """The fastest first, by their mean."""
+        means = {key: sum(times) / len(times) for key, times in self.results.items() if times}
+        return [dict(zip(self._choices, key, strict=True)) for key in sorted(means, key=means.__getitem__)]

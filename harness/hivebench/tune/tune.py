@@ -1,0 +1,154 @@
+"""`hivebench tune`. The search has a record of its own, in the folder of the run that measures its results."""
+
+import contextlib
+import importlib.metadata
+import logging
+from pathlib import Path
+
+from hivebench.cluster import manager
+from hivebench.engines.discovery import with_available_engines
+from hivebench.errors import ClusterError, InputError
+from hivebench.experiment.model import Combination, Experiment
+from hivebench.experiment.pig import PigScript
+from hivebench.experiment.variant import Case, Variant
+from hivebench.experiment.workload import script_of
+from hivebench.paths import file_name, write_whole
+from hivebench.results.folder import RunFolder
+from hivebench.results.records import Header, Shape, Tuned
+from hivebench.sweep.bench import Bench
+from hivebench.sweep.estimate import stored_bytes
+from hivebench.sweep.resume import RESULTS, new_folder, open_folder
+from hivebench.sweep.sweep import dataset_files, record_start, sweep
+from hivebench.tune.search import Found, search
+
+log = logging.getLogger(__name__)
+
+_SEARCH = "search"
+
+
+def tune(experiment: Experiment, backend: str | None = None, out: Path | None = None) -> RunFolder:
+    _require_tunable(experiment)
+    shapes = manager.shapes_for(experiment.clusters, backend)
+    with manager.exclusive(f"tune {experiment.name}"):
+        experiment = _from_hives_defaults(with_available_engines(experiment))
+        folder = RunFolder(out) if out else _unfinished(experiment) or new_folder(f"{experiment.name}-tuned")
+        if (
+            not folder.exists()
+            and folder.path.is_dir()
+            and any(each.name != _SEARCH and each.suffix != ".partial" for each in folder.path.iterdir())
+        ):
+            raise InputError(f"{folder.path} holds other files, which a report could overwrite. Choose another --out.")
+        if folder.exists():
+            measuring = _resumed(folder, experiment)
+        else:
+            found = _search(_searched_part(experiment), shapes, folder.path)
+            measuring = _with_variants(experiment, found)
+            records = (
+                Header(hivebench=importlib.metadata.version("hivebench"), experiment=measuring),
+                Tuned(searches=[each.account for each in found]),
+            )
+            write_whole(folder.record, "".join(f"{record.model_dump_json()}\n" for record in records))
+            for each in found:
+                if each.for_the_cache and experiment.tune.cache:
+                    each.cache.add(each.for_the_cache)
+    log.info("Measuring what was found, interleaved with the defaults.")
+    return sweep(measuring, backend, folder.path)
+
+
+def _require_tunable(experiment: Experiment) -> None:
+    if len(experiment.variants) > 1 or len(experiment.clusters) > 1:
+        raise InputError("tune starts from one variant on one cluster, and makes the other variants itself")
+    if experiment.manner(next(iter(experiment.variants))) != "single":
+        raise InputError("tune times one query at a time: remove `streams` and `batch`")
+    if experiment.rounds < 2:
+        raise InputError("tune needs two or more rounds, to tell a gain from noise")
+    if any(isinstance(script_of(experiment, cell), PigScript) for cell in experiment.cells()):
+        raise InputError("tune searches Hive's settings: leave the Pig scripts out with --queries")
+    if not set(experiment.queries) - set(experiment.tune.left_out or []):
+        raise InputError("`tune.left_out` leaves no query to search")
+
+
+def _from_hives_defaults(experiment: Experiment) -> Experiment:
+    """hivebench's own splits are for comparing layouts. Undoing them would be a gain that no user could have."""
+    [baseline] = experiment.variants.values()
+    name = next(iter(experiment.variants))
+    if name in ("whole-workload", "per-query", "per-job", "cached", "direct"):
+        raise InputError(f"tune makes a variant named {name}: give yours another name")
+    return experiment.model_copy(update={"variants": {name: baseline.model_copy(update={"splits": "hive"})}})
+
+
+def _searched_part(experiment: Experiment) -> Experiment:
+    """The first dataset. The others show whether what suits it carries over."""
+    first = experiment.cells()[0].dataset
+    return experiment.model_copy(update={"datasets": {first: experiment.datasets[first]}, "rounds": 1})
+
+
+def _search(experiment: Experiment, shapes: dict[str, Shape], path: Path) -> list[Found]:
+    [(name, shape)] = shapes.items()
+    folder = open_folder(experiment, shapes, path / _SEARCH)
+    if done := len(folder.read().tried):
+        log.info("Resuming %s: %d executions of the search are done.", path, done)
+    manager.require_fit_machine(shape, stored_bytes(experiment, name))
+    datasets = dataset_files(experiment, name)
+    engines = [engine for engine in experiment.engines if any(cell.engine == engine for cell in experiment.cells())]
+    try:
+        with manager.cluster_for(shape) as cluster:
+            start = record_start(experiment, name, cluster, folder)
+            with contextlib.closing(Bench(experiment, name, cluster, folder)) as bench:
+                bench.prepare(datasets)
+                return [search(bench, engine, start) for engine in engines]
+    except (KeyboardInterrupt, ClusterError):
+        log.warning("The search stopped. What it has tried is in %s, and the same command resumes it.", path)
+        raise
+
+
+def _with_variants(experiment: Experiment, found: list[Found]) -> Experiment:
+    """Each runs where the baseline does, for the queries that it has settings for."""
+    [(base, baseline)] = experiment.variants.items()
+    cases: dict[str, list[Case]] = {}
+    for each in found:
+        for variant, queries in each.settings.items():
+            for query, settings in queries.items():
+                case = {"engine": [each.account.engine], "query": [query], **settings}
+                cases.setdefault(variant, []).append(Case.model_validate(case))
+    variants: dict[str, Variant] = {base: baseline}
+    variants |= {name: baseline.model_copy(update={"when": [*baseline.when, *own]}) for name, own in cases.items()}
+    kept: dict[tuple[str, str, str], dict[str, None]] = {}
+    for cell in experiment.cells():
+        names = [name for name, own in cases.items() if any(case.holds(cell.engine, cell.query) for case in own)]
+        for variant in [base, *names] if names else []:
+            kept.setdefault((cell.dataset, cell.engine, variant), {})[cell.query] = None
+    if not kept:
+        raise InputError(
+            "No query gave a right answer by default, so there is nothing to tune: `hivebench run` shows why"
+        )
+    only = [
+        Combination.model_validate(
+            {"dataset": [dataset], "engine": [engine], "variant": [variant], "query": list(queries)}
+        )
+        for (dataset, engine, variant), queries in kept.items()
+    ]
+    return experiment.model_copy(update={"variants": variants, "only": only})
+
+
+def _resumed(folder: RunFolder, experiment: Experiment) -> Experiment:
+    """Once the search has ended, only the rounds can grow."""
+    run, searched = folder.read(), RunFolder(folder.path / _SEARCH)
+    if (
+        not run.tuned
+        or not searched.exists()
+        or searched.read().experiment != _searched_part(experiment)
+        or run.experiment.datasets != experiment.datasets
+    ):
+        raise InputError(f"{folder.path} holds the results of another search or run. Choose another --out.")
+    return run.experiment.model_copy(update={"rounds": experiment.rounds})
+
+
+def _unfinished(experiment: Experiment) -> RunFolder | None:
+    for path in sorted(RESULTS.glob(f"{file_name(experiment.name)}-tuned-*"), reverse=True):
+        folder = RunFolder(path)
+        with contextlib.suppress(InputError):
+            is_same = RunFolder(path / _SEARCH).read().experiment == _searched_part(experiment)
+            if is_same and not (folder.exists() and folder.read().finished):
+                return folder
+    return None
