@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from hivebench.experiment.reader import read_experiment
 from hivebench.results.folder import RunFolder
 
 ROOT = Path(__file__).parents[1]
@@ -23,6 +24,10 @@ def experiment_file(folder, text, name="test.yaml"):
     path = folder / name
     path.write_text(text, encoding="utf-8")
     return path
+
+
+def read(folder, text):
+    return read_experiment(str(experiment_file(folder, text)))
 
 
 def stored(path, records):

@@ -3,7 +3,7 @@ import json
 from collections import Counter
 
 import pytest
-from conftest import experiment_file, hivebench
+from conftest import experiment_file, hivebench, read
 
 from hivebench.engines import session_settings
 from hivebench.errors import InputError
@@ -24,10 +24,6 @@ variants:
   plain: {hive.auto.convert.join: false}
 cluster: {disk: 8 MB/s}
 """
-
-
-def read(tmp_path, text):
-    return read_experiment(str(experiment_file(tmp_path, text)))
 
 
 @pytest.mark.parametrize(

@@ -111,3 +111,13 @@ def test_generate_writes_skewed_partitioned_parquet(tmp_path):
     assert set(table["o_orderstatus"].to_pylist()) == {"F", "O", "P"}
     assert len(table) == 75_000
     assert max(Counter(table["o_custkey"].to_pylist()).values()) > 0.55 * len(table)
+
+
+def test_sorted_buckets_hold_the_same_rows_in_the_order_of_their_key(files):
+    plain, ordered = (
+        files(buckets={"orders": {"column": "o_custkey", "count": 3, "sorted": each}}) for each in (False, True)
+    )
+    assert plain != ordered
+    for name, lines in ordered.items():
+        assert Counter(lines) == Counter(plain[name])
+        assert list(map(int, column(lines, "o_custkey"))) == sorted(map(int, column(lines, "o_custkey")))

@@ -172,3 +172,12 @@ def test_users_text_stays_text_and_failures_come_first(browser, tmp_path):
             values = {value for row in csv.reader(file) for value in row}
         assert f"'{ATTACK}" in values
         assert not any(value.startswith(("=", "+", "-", "@")) for value in values)
+
+
+def test_a_page_of_streams_draws_the_containers_and_leads_to_each_number_of_streams(browser, tmp_path):
+    with opened(browser, stored(tmp_path / "run", RunFolder(RECORDED / "scheduling").records()), width=390) as page:
+        assert page.locator("#batches img").evaluate("image => image.naturalWidth") > 0
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        page.locator('#strategies a[data-streams="2"]').first.click()
+        expect(page.get_by_label("Streams").first).to_have_value("2")
+        expect(page.locator("#timelines article")).to_have_count(1)

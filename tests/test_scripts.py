@@ -192,3 +192,13 @@ def test_a_mistake_in_a_workload_is_named(read, tmp_path, schema, experiment, me
     (tmp_path / "schema.sql").write_text(schema)
     with pytest.raises(InputError, match=message):
         read(LOADED + experiment, q="SELECT 1")
+
+
+def test_datasets_cannot_be_chosen_so_that_a_script_reads_another_database_than_its_own(tmp_path):
+    (tmp_path / "queries").mkdir()
+    (tmp_path / "queries/count.sql").write_text("SELECT count(*) FROM sales.orders")
+    text = "workload: .\ncluster: {attach: 'h:1'}\ndatasets: {text: {database: sales}, orc: {database: sales_orc}}"
+    file = str(experiment_file(tmp_path, text))
+    assert list(read_experiment(file, {"datasets": "text"}).datasets) == ["text"]
+    with pytest.raises(InputError, match="keep text first"):
+        read_experiment(file, {"datasets": "orc"})

@@ -113,13 +113,18 @@ def prove_rows(session: Session, files: DatasetFiles, target: Target) -> None:
 
 def load(cluster: Managed, layouts: list[Layout]) -> list[Loaded]:
     seconds = dict.fromkeys(layouts, 0.0)
-    if missing := [layout for layout in layouts if not layout.is_loaded()]:
-        # Whatever the experiment's engines: Tez counts all the tables in a single job.
-        with Session(cluster, "tez", {}) as session:
-            for layout in missing:
-                log.info("Loading dataset %s.", layout.name)
-                start = time.perf_counter()
-                layout.upload()
-                layout.check(session)
-                seconds[layout] = time.perf_counter() - start
+    missing = [layout for layout in layouts if not layout.is_loaded()]
+    for layout in missing:
+        log.info("Loading dataset %s.", layout.name)
+        start = time.perf_counter()
+        layout.upload()
+        seconds[layout] = time.perf_counter() - start
+    # HiveServer2 starts an idle Tez master of its own, and a single worker has no room for a second.
+    cluster.clear()
+    # Whatever the experiment's engines: Tez counts all the tables in a single job.
+    with Session(cluster, "tez", {}) as session:
+        for layout in missing:
+            start = time.perf_counter()
+            layout.check(session)
+            seconds[layout] += time.perf_counter() - start
     return [layout.read_back(seconds[layout]) for layout in layouts]

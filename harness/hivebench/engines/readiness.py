@@ -19,6 +19,8 @@ def prove_engines(cluster: Managed) -> None:
     with contextlib.closing(cluster.connect()) as hive:
         hive.rows("CREATE DATABASE IF NOT EXISTS hivebench_ready")
         hive.rows("CREATE EXTERNAL TABLE IF NOT EXISTS hivebench_ready.numbers (n INT) LOCATION '/hivebench/ready'")
+    # HiveServer2 starts an idle Tez master of its own, which may leave no room for another.
+    cluster.clear()
     for engine in ENGINES.values():
         log.info("Running a first job on %s.", engine.title)
         with Session(cluster, engine.name, {}) as session:

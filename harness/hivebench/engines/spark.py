@@ -7,6 +7,7 @@ from typing import Any
 
 from hivebench.cluster.hadoop import Hdfs
 from hivebench.engines.engine import Cost, Engine, History, query_ids
+from hivebench.errors import ClusterError
 from hivebench.results.records import Job, Task
 
 LOCALITY = {"PROCESS_LOCAL": "node", "NODE_LOCAL": "node", "RACK_LOCAL": "rack", "ANY": "any"}
@@ -42,7 +43,11 @@ class Spark(Engine):
         if path is None:
             return None
         offset = self._read_up_to.get(application[0], 0)
-        unread = self.hdfs.read(path, offset)
+        try:
+            unread = self.hdfs.read(path, offset)
+        except ClusterError:
+            # Spark renames the log as its session ends.
+            return None
         unread = unread[: unread.rfind(b"\n") + 1]
         groups = {f"queryId = {query}" for query in query_ids(log)}
         lines, ended, size = _events_of(groups, unread.splitlines(keepends=True))

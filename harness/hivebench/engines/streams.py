@@ -109,6 +109,8 @@ class Streams:
                 session.run_script(Script(ANY_JOB), self._target, self._timeout)
             started = self._clock()
             for script, settings, _ in stream.work:
+                if self._given_up.is_set():
+                    return
                 stream.measured.append(session.timed(script, self._target, settings, self._timeout))
             with self._lock:
                 stream.connection = Connection(arrived=arrived, started=started, ended=self._clock())

@@ -42,6 +42,8 @@ class PigScript(Script):
             raise InputError(f"{where} must store its answer once, as in: STORE totals INTO '$output';")
         self.loads = []
         for line, latin in self.statements:
+            if re.match(_ANSWER, latin) and not re.fullmatch(_ANSWER, latin):
+                raise InputError(f"{where}:{line}: hivebench chooses how the answer is stored, so it takes no USING")
             if found := re.search(r"(?i)\bLOAD\s+'?\$\{?(?!scratch/)(\w+)", latin):
                 if found[1] not in tables:
                     raise InputError(f"{where}:{line}: {not_among(found[1], 'table', tables)}")

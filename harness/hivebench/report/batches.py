@@ -51,6 +51,10 @@ def _scans(batch: Batch, run: Run) -> float | None:
     return (read[0] if read else sum(node.bytes_served for node in first.nodes.values())) / stored if stored else None
 
 
+def _doubt(ratio: Ratio) -> str:
+    return " with no clear difference" if ratio.p is not None and not ratio.real else ""
+
+
 def sentences(found: list[Row], effects: list[Effect], varied: list[str]) -> Iterator[str]:
     def where(setup: Setup, but: str) -> str:
         levels = [level(setup, name) for name in varied if name != but]
@@ -63,11 +67,8 @@ def sentences(found: list[Row], effects: list[Effect], varied: list[str]) -> Ite
                 (each.factor, getattr(each.new, each.factor), getattr(each.base, each.factor)), []
             ).append(each)
     for (factor, new, base), own in list(changes.items())[:_MOST_SENTENCES]:
-        unclear = [", no clear difference," * (each.suite.p is not None and not each.suite.real) for each in own]
-        took = listed(
-            [f"{each.suite}{doubt} on {where(each.new, factor)}" for each, doubt in zip(own, unclear, strict=True)], 4
-        )
-        yield f"With {factor} {new}, the whole batch's time over that with {base} was {took}."
+        took = listed([f"{each.suite} on {where(each.new, factor)}{_doubt(each.suite)}" for each in own], most=4)
+        yield f"Against {base}, the whole batch with {factor} {new} took {took}."
     for row in found:
         merge = row.typical.merge
         if merge and merge.table:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from statistics import fmean, stdev
 
 from hivebench.experiment.model import Cell
-from hivebench.report.effects import Effect, Timings
+from hivebench.report.effects import Effect, Setup, Timings
 from hivebench.report.layouts import placed
 from hivebench.report.strategies import like_the_baseline
 from hivebench.report.words import cell_names, counted, listed
@@ -25,7 +25,9 @@ def cautions(timings: Timings, effects: list[Effect]) -> Iterator[str]:
     if noisy := [cell for cell, times in timings.times.items() if _noisy(list(times.values()))]:
         yield f"Times vary by over 10% in {len(noisy)} of {len(timings.times)} cells: {cell_names(noisy)}."
     faults = [
-        start.restored_after.splitlines()[0].split(". ")[0].rstrip(".") for start in run.starts if start.restored_after
+        start.restored_after.splitlines()[0].split(". ")[0][:150].rstrip(".")
+        for start in run.starts
+        if start.restored_after
     ]
     if faults:
         yield f"The cluster was restored {counted(len(faults), 'time')}: {listed(list(dict.fromkeys(faults)), most=3)}."
@@ -62,7 +64,9 @@ def _not_as_named(timings: Timings) -> Iterator[str]:
     for proof in [proof for proof in timings.proofs if proof.missed][:4]:
         yield f"{cell_names([proof.cell])} is not as its variant says, so it is not compared: {listed(proof.missed)}."
     idle: dict[str, list[Cell]] = {}
-    for proof in timings.proofs:
+    # In a session, what one query sets off may be counted with the next.
+    busy = {Setup.of(proof.cell) for proof in timings.proofs if not proof.idle}
+    for proof in (proof for proof in timings.proofs if Setup.of(proof.cell) not in busy):
         for what in proof.idle:
             idle.setdefault(what, []).append(proof.cell)
     for what, cells in idle.items():

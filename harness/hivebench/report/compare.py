@@ -3,7 +3,7 @@
 from typing import Any
 
 from hivebench.errors import InputError
-from hivebench.report.effects import Timings, effect, judged
+from hivebench.report.effects import BatchTimings, Timings, effect, judged
 from hivebench.report.stats import SMALLEST_FACTOR
 from hivebench.report.words import cell_names, counted
 from hivebench.results.run import Run, differences
@@ -15,7 +15,9 @@ class Comparison:
     def __init__(self, a: Run, b: Run, tolerance: float | None = None) -> None:
         self.a, self.b = Timings(a), Timings(b)
         self._factor = SMALLEST_FACTOR if tolerance is None else 1 + tolerance
-        self.effects = judged((effect("run", setup, setup, self.b, self.a) for setup in self.b.setups), self._factor)
+        sides = [(self.b, self.a), (BatchTimings(b), BatchTimings(a))]
+        found = (effect("run", setup, setup, *both) for both in sides for setup in self.b.setups)
+        self.effects = judged(found, self._factor)
         self.broken = list(dict.fromkeys(each.cell for each in b.problems if each.cell in a.right))
         if not self.effects and not self.broken:
             raise InputError("The runs have nothing in common: no cell of the same names was right in both")

@@ -109,7 +109,7 @@ class BatchTimings(Timings):
         for batch in self.run.right_batches:
             cells = {each.cell for each in batch.executions}
             if not cells & self._missed:
-                setup, name = Setup.of(min(cells)), " ".join(sorted(cell.query for cell in cells))
+                setup, name = Setup.of(min(cells)), "batch of " + ", ".join(sorted(cell.query for cell in cells))
                 self.batches.setdefault(setup, []).append(batch)
                 times.setdefault(setup.cell(name), {})[batch.executions[0].round] = batch.seconds
         self.queries = list(dict.fromkeys(cell.query for cell in times))

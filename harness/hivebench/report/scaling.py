@@ -67,12 +67,12 @@ def sentences(found: list[Series], run: Run) -> Iterator[str]:
             f"The {each.kind} of {each.name} from {first.workers} to {last.workers} workers was {last.gain}; "
             f"the ideal is {last.ideal:g}×, and the fullest node allows {last.bound:.2f}×."
         )
-    limited = sorted({point.workers for each in found for point in each.points if point.is_host_bound})
-    if limited and (machine := run.starts[-1].machine):
-        yield (
-            f"With {listed(list(map(str, limited)))} workers the host's own {counted(machine.cores, 'core')} set the "
-            f"limit, being {SATURATED:.0%} busy or more, so those figures say little of a real cluster."
-        )
+        limited = [str(point.workers) for point in each.points if point.is_host_bound]
+        if limited and (machine := run.starts[-1].machine):
+            yield (
+                f"With {listed(limited)} workers the host's own {counted(machine.cores, 'core')} set the limit for "
+                f"{each.name}, being {SATURATED:.0%} busy or more, so that figure says little of a real cluster."
+            )
 
 
 def _points(kind: Kind, setups: dict[int, Setup], timings: Timings) -> Iterator[Point]:

@@ -57,7 +57,7 @@ class Gains:
     @property
     def advice(self) -> list[Advice]:
         experiment, medians, found = self._timings.run.experiment, self._timings.medians, []
-        for query in experiment.queries:
+        for query in (query for query in experiment.queries if query not in (experiment.tune.left_out or [])):
             cells = [self._first._replace(engine=engine).cell(query) for engine in experiment.engines]
             tuned = {cell: self.chosen[cell.engine].new.cell(query) for cell in cells if cell.engine in self.chosen}
             cells = [tuned[cell] if tuned.get(cell) in medians else cell for cell in cells]

@@ -37,7 +37,7 @@ class Progress:
             [record] if isinstance(record, Execution) else record.executions,
         )
         if isinstance(record, Batch):
-            what = f"{len(executions) // cell.streams} queries" + f" × {cell.streams}" * (trial.manner == "streams")
+            what = f"batch of {len(executions) // cell.streams}" + f" × {cell.streams}" * (trial.manner == "streams")
         log.info(
             "[%*d/%d] round %d  %-28s %6.1f s  %-7s %s",
             len(str(self._total)),

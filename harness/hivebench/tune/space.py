@@ -1,6 +1,7 @@
 """What a search may try, and Optuna's choice of what to try next."""
 
 import math
+import random
 from collections.abc import Sequence
 
 import optuna
@@ -18,7 +19,7 @@ AS_IT_IS = "as it is"
 Point = dict[str, str]
 # Of a setting that a user adds, only these are known to leave the plan alone.
 _OF_A_JOB = ("mapreduce.", "yarn.", "io.")
-_REDRAWS = 20
+_MOST_STEPS = 200
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 
@@ -57,7 +58,8 @@ class Study:
     def __init__(self, space: Space, *seed: object) -> None:
         self._space, self._queue = space, list[Point]()
         self._choices = {knob.name: CategoricalDistribution([AS_IT_IS, *knob.choices]) for knob in space.knobs}
-        sampler = optuna.samplers.TPESampler(seed=int(digest(*seed)[:7], 16), n_startup_trials=4)
+        sampler = optuna.samplers.TPESampler(seed=int(digest(*seed)[:7], 16), n_startup_trials=2)
+        self._random = random.Random(digest(*seed))
         self._study = optuna.create_study(sampler=sampler)
         # Each point's times, in the order in which they were first told. A discarded point has none.
         self.results: dict[tuple[str, ...], list[float]] = {}
@@ -66,15 +68,18 @@ class Study:
         self._queue.append(self._space.whole(point))
 
     def ask(self) -> Point | None:
-        """A point that has not been tried. None if Optuna finds no more."""
+        """A point that has not been tried. None if no more can be found."""
         while self._queue:
             if tuple((point := self._queue.pop(0)).values()) not in self.results:
                 return point
-        for _ in range(_REDRAWS):
-            trial = self._study.ask(dict(self._choices))
-            self._study.tell(trial, state=optuna.trial.TrialState.FAIL)
-            if tuple((point := self._space.whole(trial.params)).values()) not in self.results:
+        trial = self._study.ask(dict(self._choices))
+        self._study.tell(trial, state=optuna.trial.TrialState.FAIL)
+        point = self._space.whole(trial.params)
+        # TPE keeps coming back to its favourite, so the nearest new point is taken.
+        for name in self._random.choices(list(point), k=_MOST_STEPS) if point else []:
+            if tuple(point.values()) not in self.results:
                 return point
+            point[name] = str(self._random.choice(self._choices[name].choices))
         return None
 
     def tell(self, point: Point, seconds: float | None) -> None:

@@ -25,4 +25,4 @@ def merged(experiment: Experiment, cells: Sequence[Cell]) -> Merged:
     if len(pig) == len(scripts):
         return latin.merge(pig, megabytes, unlike)
     unlike |= dict.fromkeys(pig, "Pig and Hive cannot share a scan")
-    return sql.merge(scripts, workload.tables, megabytes, unlike)
+    return sql.merge(scripts, workload.tables, megabytes, unlike, may_make_views=is_loaded)

@@ -25,7 +25,11 @@ class _Branch(NamedTuple):
 
 
 def merge(
-    scripts: Mapping[str, Script], tables: Tables, megabytes: Mapping[str, float], unlike: Mapping[str, str]
+    scripts: Mapping[str, Script],
+    tables: Tables,
+    megabytes: Mapping[str, float],
+    unlike: Mapping[str, str],
+    may_make_views: bool = True,
 ) -> Merged:
     alone, queries = dict(unlike), {}
     for name in (name for name in scripts if name not in unlike):
@@ -39,7 +43,7 @@ def merge(
     if table is None:
         return Merged(None, [], alone)
     branches = {
-        name: _branch(queries[name], table, tables[table], f"hivebench_{table}_{number}")
+        name: _branch(queries[name], table, tables[table], f"hivebench_{table}_{number}", may_make_views)
         for number, name in enumerate((name for name in queries if name not in alone), 1)
     }
     inserts = "\n".join([f"FROM `{table}`", *(branch.insert for branch in branches.values())])
@@ -60,8 +64,8 @@ def _query(script: Script, tables: Tables) -> Query:
     return Query(script.answering.sql, tables)
 
 
-def _branch(query: Query, table: str, types: Mapping[str, str], name: str) -> _Branch:
-    if select := _as_branch(query.tree):
+def _branch(query: Query, table: str, types: Mapping[str, str], name: str, may_make_views: bool) -> _Branch:
+    if may_make_views and (select := _as_branch(query.tree)):
         # Only Hive knows the types of the answer, and a view gives them without a job.
         typed = [
             f"CREATE VIEW {name}_columns AS {query.sql}",
@@ -84,15 +88,19 @@ def _as_branch(tree: exp.Expr) -> str | None:
     """The query without its FROM, if a multi-insert can take it so."""
     if not isinstance(tree, exp.Select) or {key for key, value in tree.args.items() if value} - _BRANCH_CLAUSES:
         return None
-    # Hive cannot count distinct values in several branches, and a view needs a name for each column.
-    names = {name.lower() for name in tree.named_selects if name != "*"}
-    if (
-        len(list(tree.find_all(exp.Select))) > 1
-        or tree.find(exp.Distinct, exp.Window)
-        or len(names) < len(tree.selects)
-    ):
-        return None
-    if any(column.table for column in tree.find_all(exp.Column)):
+    names = {name.lower() for name in tree.named_selects if name not in ("", "*")}
+    keys = [each.this for each in tree.args["order"].expressions] if tree.args.get("order") else []
+    obstacles = [
+        # A view needs a name for each column.
+        len(names) < len(tree.selects),
+        # A branch has no table's name, no subquery, and sorts only by what it selects.
+        any(column.table for column in tree.find_all(exp.Column)),
+        len(list(tree.find_all(exp.Select))) > 1,
+        not all(isinstance(key, exp.Column) and key.name.lower() in names for key in keys),
+        # These shuffle whole rows, which a slice is as good for.
+        tree.find(exp.Distinct, exp.Window),
+    ]
+    if any(obstacles):
         return None
     select = tree.copy()
     select.set("from_", None)

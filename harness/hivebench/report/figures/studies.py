@@ -63,7 +63,7 @@ def containers(analysis: Analysis) -> Figure:
 
 def scaling(analysis: Analysis) -> Figure:
     shown = analysis.scaling[:MOST]
-    heading = "Time on the fewest workers over time on more; hollow where the host's cores were the limit"
+    heading = "What more workers gained; hollow where the host's cores were the limit"
     figure, panels = new_figure(analysis, heading, len(shown), 2.1)
     for axes, series in zip(panels, shown, strict=True):
         points = series.points

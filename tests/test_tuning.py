@@ -1,0 +1,112 @@
+import itertools
+
+import pytest
+from conftest import experiment_file, hivebench, read
+
+from hivebench.engines.knobs import KNOBS, Knob, values
+from hivebench.paths import SHIPPED
+from hivebench.tune.cache import SignatureCache
+from hivebench.tune.signatures import signatures
+from hivebench.tune.space import AS_IT_IS, Space, Study
+
+SMALL = Space([Knob("a", values("x.a", 1, 2)), Knob("b", values("x.b", 1))])
+
+
+def on_mapreduce(run):
+    firsts = (
+        executions[0] for cell, executions in run.right.items() if (cell.engine, cell.dataset) == ("mr", "uniform")
+    )
+    return {each.query: (run.plans[each.cell].plan, each.jobs) for each in firsts}
+
+
+def asked(study):
+    while (point := study.ask()) is not None:
+        study.tell(point, 1 + len(SMALL.settings(point)))
+        yield point
+
+
+def test_a_study_starts_from_its_suggestion_and_tries_each_point_once():
+    study = Study(SMALL, 1)
+    study.begin_with({"a": "2"})
+    points = list(asked(study))
+    assert points[0] == {"a": "2", "b": AS_IT_IS}
+    assert sorted(tuple(each.values()) for each in points) == sorted(
+        itertools.product(["1", "2", AS_IT_IS], ["1", AS_IT_IS])
+    )
+    assert SMALL.settings(study.ranked()[0]) == {}
+
+
+def test_a_study_that_is_told_the_same_asks_the_same():
+    assert list(asked(Study(SMALL, 1))) == list(asked(Study(SMALL, 1))) != list(asked(Study(SMALL, 2)))
+
+
+@pytest.mark.parametrize("times", [(None, 0.1), (0.1, None)])
+def test_a_point_that_went_wrong_once_is_never_chosen(times):
+    study = Study(SMALL, 1)
+    study.tell({}, 9)
+    for seconds in times:
+        study.tell({"a": "1"}, seconds)
+    assert list(map(SMALL.settings, study.ranked())) == [{}]
+
+
+def test_an_experiment_adds_to_the_space_replaces_and_takes_out(tmp_path):
+    text = "tune: {space: {hive.cbo.enable: [], tez.grouping.min-size: 5, spark.a.b: [1, 2], mapreduce.a.b: on}}"
+    space = Space.of("tez", read(tmp_path, text).tune)
+    built_in = {knob.name for knob in KNOBS["tez"]}
+    assert built_in - {knob.name for knob in space.knobs} == {"cost-based planning", "split size"}
+    added = {knob.name: list(knob.choices) for knob in space.knobs if knob.name not in built_in}
+    assert added == {"tez.grouping.min-size": ["5"], "mapreduce.a.b": ["true"]}
+
+
+def test_the_manual_lists_a_setting_of_every_knob():
+    manual = (SHIPPED / "docs/tuning.md").read_text()
+    first_keys = {next(iter(choice)) for knobs in KNOBS.values() for knob in knobs for choice in knob.choices.values()}
+    assert [key for key in first_keys if f"`{key}`" not in manual] == []
+
+
+def test_the_counters_suggest_a_larger_broadcast_only_where_much_is_shuffled(sample):
+    jobs = {query: jobs for query, (_, jobs) in on_mapreduce(sample).items()}
+    suggested = {query: Space(KNOBS["mr"]).suggested(jobs[query]) for query in ("q6", "q18")}
+    assert [each["broadcast limit"] != AS_IT_IS for each in suggested.values()] == [False, True]
+    assert [each["tasks in the master"] for each in suggested.values()] == [AS_IT_IS, "on"]
+
+
+def test_like_jobs_have_one_signature(sample):
+    found = {query: [each for _, each in signatures(*ran)] for query, ran in on_mapreduce(sample).items()}
+    every = [signature for own in found.values() for signature in own]
+    print(f"\n{len(every)} jobs of the 22 queries have {len(set(every))} signatures")
+    assert len(every) == sum(len(jobs) for _, jobs in on_mapreduce(sample).values())
+    assert found["q1"][0] == found["q6"][0] == "map: group by, reduce output; reduce: group by; input: 1e7"
+    assert found["q14"] == found["q19"] != found["q6"]
+    assert found["q1"][1] == found["q12"][-1] == "map: reduce output; reduce: none; input: 1e5"
+
+
+def test_a_cached_entry_holds_only_where_it_was_measured(sample, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    start = sample.starts[0]
+    SignatureCache(start, SMALL, []).add({"signature": {"a": "1"}})
+    assert SignatureCache(start.model_copy(update={"seconds": 1}), SMALL, []).read() == {"signature": {"a": "1"}}
+    for change in (
+        {"shape": start.shape.model_copy(update={"workers": 9})},
+        {"machine": start.machine.model_copy(update={"cores": 9})},
+        {"versions": start.versions | {"Hive": "9"}},
+    ):
+        assert SignatureCache(start.model_copy(update=change), SMALL, []).read() == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "message"),
+    [
+        ("variants: {a: , b: }", [], "one variant on one cluster"),
+        ("streams: 2", [], "one query at a time"),
+        ("rounds: 1", [], "two or more rounds"),
+        ("queries: 6\ntune: {left_out: 6}", [], "no query to search"),
+        ("queries: 6", ["--minutes", "0"], "--minutes: should be greater than 0"),
+        ("tune: {minuts: 5}", [], "tune.minuts: unknown key; did you mean 'minutes'"),
+    ],
+)
+def test_what_cannot_be_tuned_is_refused_before_anything_is_written(tmp_path, text, flags, message):
+    file = experiment_file(tmp_path, text)
+    done = hivebench("tune", file, *flags, cwd=tmp_path)
+    assert (done.returncode, message in done.stderr) == (2, True), done.stderr
+    assert list(tmp_path.iterdir()) == [file]
