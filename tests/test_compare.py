@@ -13,7 +13,7 @@ def rerun(tmp_path, factor=1.0, status="ok"):
     """The recorded run, with Q6 on Tez's uniform data changed and a newer Java."""
     records = RunFolder(A).records()
     for record in records:
-        if isinstance(record, Execution) and record.cell == ("default", "uniform", "tez", "default", "q6"):
+        if isinstance(record, Execution) and record.cell == ("default", "uniform", "tez", "default", "q6", 1):
             record.seconds *= factor
             record.status = status
         if isinstance(record, Start):

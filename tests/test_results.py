@@ -178,3 +178,13 @@ def test_a_newer_or_damaged_record_is_refused(copy, old, new, message):
     copy.record.write_bytes(copy.record.read_bytes().replace(old, new))
     with pytest.raises(InputError, match=message):
         copy.read()
+
+
+@pytest.mark.parametrize(
+    ("study", "figure"), [("joins", "changes"), ("scale-up", "scaling"), ("scheduling", "containers")]
+)
+def test_a_studys_report_is_rebuilt_with_its_figure(tmp_path, study, figure):
+    folder = shutil.copytree(RECORDED / study, tmp_path / "run")
+    done = hivebench("report", folder)
+    assert done.returncode == 0, done.stderr
+    assert (folder / f"figures/{figure}.png").exists()

@@ -1,4 +1,5 @@
 # Which join suits a large table and a small one, and does that change when one key has most of the rows?
+# About 16 minutes on two cores.
 name: joins
 workload: strategies
 tables: tpch

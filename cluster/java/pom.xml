@@ -40,7 +40,26 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
-        <configuration><outputDirectory>${project.basedir}/../target/lib</outputDirectory></configuration>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <outputDirectory>${project.basedir}/../target/lib</outputDirectory>
+              <excludes><exclude>hivebench/HiveText.class</exclude></excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Apart, as MapReduce has the other on its boot class path, from where Pig's classes cannot be seen. -->
+            <id>for-pig</id>
+            <phase>package</phase>
+            <goals><goal>jar</goal></goals>
+            <configuration>
+              <classifier>pig</classifier>
+              <outputDirectory>${project.basedir}/../target/lib/pig</outputDirectory>
+              <includes><include>hivebench/HiveText.class</include></includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -34,14 +34,13 @@ def test_the_scheduler_is_the_one_that_was_asked_for(cluster):
     assert found["scheduler"]["schedulerInfo"]["type"] == "fairScheduler"
 
 
-def test_sparks_executors_rise_and_fall_and_their_shuffle_files_outlive_them(cluster, tmp_path):
+def test_sparks_executors_rise_and_fall_with_its_shuffle_service_running(cluster, tmp_path):
     """The scan has a task for each worker. The one reducer then sleeps, while the other executors idle."""
-    (tmp_path / "queries").mkdir()
-    (tmp_path / "queries/slow-end.sql").write_text(
-        "SELECT n, reflect('java.lang.Thread', 'sleep', 4000 + n - n) AS slept "
-        "FROM (SELECT count(*) AS n FROM lineitem WHERE reflect('java.lang.Thread', 'sleep', "
-        "if(l_orderkey % 30000 = 1 AND l_linenumber = 1, 3000L, 0L)) IS NOT NULL OR l_orderkey > 0) counted"
-    )
+    count = "SELECT count(*) AS n FROM lineitem"
+    slowly = f"""SELECT TRANSFORM(n) USING 'bash -c "sleep 12 && cat"' AS (n BIGINT) FROM ({count}) counted"""
+    for folder, sql in (("queries", slowly), ("expected", count)):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "slow-end.sql").write_text(sql)
     variant = "{allocation: dynamic, spark.dynamicAllocation.executorIdleTimeout: 1s}"
     text = f"workload: .\ntables: tpch\nscale: 0.05\nengines: spark\nvariants: {{dynamic: {variant}}}\n"
     run = ran(tmp_path, text + "streams: [1, 2]\nonly: {streams: 1}")
@@ -50,7 +49,7 @@ def test_sparks_executors_rise_and_fall_and_their_shuffle_files_outlive_them(clu
     executors = [held - 1 for at, [held] in batch.containers if connection.started < at < connection.ended]
     peak = executors.index(max(executors))
     assert max(executors) == 3
-    assert min(executors[:peak]) < 3
+    assert executors[0] < 3
     assert min(executors[peak:]) <= 1
     assert [(proof.missed, proof.idle) for proof in proofs(run)] == [([], [])]
     assert {task.outcome for task in batch.executions[0].tasks} == {"succeeded"}

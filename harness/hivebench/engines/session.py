@@ -83,10 +83,10 @@ class Session:
 
     def run_script(self, script: Script, target: Target, timeout: float = _UNTIMED_SECONDS) -> Statement:
         """Runs what must succeed, untimed, and returns its last statement."""
-        last = self.timed(script, target, {}, timeout).last
-        if last.error:
-            raise ClusterError(f"{self.engine.title} could not run a job:\n{last.error}")
-        return last
+        measured = self.timed(script, target, {}, timeout)
+        if measured.last.error:
+            raise ClusterError(f"{self.engine.title} could not run a job:\n{self.complete(measured).last.error}")
+        return measured.last
 
     def warm_up(self, runs: Sequence[tuple[Script, Target]]) -> Warmup:
         """Proves that the engine runs jobs, and gets its long-lived JVMs past their slow start on each target."""

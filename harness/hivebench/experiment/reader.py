@@ -195,7 +195,7 @@ def _reason(problem: ErrorDetails) -> str:
     key = str(problem["loc"][-1])
     # Any other plain key of a variant is taken for a setting that lacks its dots.
     is_ours = problem["loc"][0] == "variants" and len(problem["loc"]) == 3 and key not in Variant.model_fields
-    if is_ours and (nearest := difflib.get_close_matches(key.lower(), Variant.model_fields, n=1, cutoff=0.8)):
+    if is_ours and (nearest := difflib.get_close_matches(key.lower(), Variant.model_fields, n=1, cutoff=0.75)):
         return f"unknown key; did you mean {nearest[0]!r}?"
     if problem["type"] == "extra_forbidden":
         known = {key for section in Section.__subclasses__() for key in section.model_fields} | {*Variant.model_fields}

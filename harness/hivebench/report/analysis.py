@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hivebench.experiment.model import Cell
 from hivebench.report import batches, scaling, strategies
 from hivebench.report.cautions import cautions
-from hivebench.report.effects import BatchTimings, Condition, Effect, Setup, Timings, effects, judged
+from hivebench.report.effects import BatchTimings, Condition, Effect, Setup, StreamTimings, Timings, effects, judged
 from hivebench.report.findings import findings
 from hivebench.report.summary import sentences
 from hivebench.report.tuning import Gains
@@ -32,10 +32,11 @@ class Analysis:
         ]
         self.timings, self.batch_timings = Timings(run), BatchTimings(run)
         self.effects, self.batch_effects = effects(self.timings), effects(self.batch_timings)
-        judged([*self.effects, *self.batch_effects])
+        slow_downs = effects(StreamTimings(run))
+        judged([*self.effects, *self.batch_effects, *slow_downs])
         self.proofs = self.timings.proofs
         self.findings = findings(self.timings)
-        self.batches = batches.rows(self.batch_timings, self.effects)
+        self.batches = batches.rows(self.batch_timings, slow_downs)
         # The batches in which several streams vied for containers.
         self.crowds = [row for row in self.batches if row.typical.containers and len(row.typical.connections) > 1]
         self.scaling = scaling.series(self.timings)

@@ -26,15 +26,15 @@ class Row:
     scans: float | None
 
 
-def rows(timings: BatchTimings, effects: list[Effect]) -> list[Row]:
-    slow_downs = {each.new: each.suite for each in effects if each.factor == "streams" and each.base.streams == 1}
+def rows(timings: BatchTimings, slow_downs: list[Effect]) -> list[Row]:
+    slowed = {each.new: each.suite for each in slow_downs}
     found = []
     for setup in filter(timings.batches.__contains__, timings.setups):
         batches = sorted(timings.batches[setup], key=lambda batch: batch.seconds)
         scans = [share for batch in batches if (share := _scans(batch, timings.run)) is not None]
         figures = medians([batch_measures(batch) for batch in batches])
         typical = batches[(len(batches) - 1) // 2]
-        found.append(Row(setup, typical, figures, slow_downs.get(setup), median(scans) if scans else None))
+        found.append(Row(setup, typical, figures, slowed.get(setup), median(scans) if scans else None))
     return found
 
 
@@ -69,6 +69,8 @@ def sentences(found: list[Row], effects: list[Effect], varied: list[str]) -> Ite
     for (factor, new, base), own in list(changes.items())[:_MOST_SENTENCES]:
         took = listed([f"{each.suite} on {where(each.new, factor)}{_doubt(each.suite)}" for each in own], most=4)
         yield f"Against {base}, the whole batch with {factor} {new} took {took}."
+    if slowed := [f"{row.slow_down} on {where(row.setup, '')}" for row in found if row.slow_down]:
+        yield f"Against running alone, a stream's queries took {listed(slowed, most=4)}."
     for row in found:
         merge = row.typical.merge
         if merge and merge.table:

@@ -111,13 +111,28 @@ class BatchTimings(Timings):
             if not cells & self._missed:
                 setup, name = Setup.of(min(cells)), "batch of " + ", ".join(sorted(cell.query for cell in cells))
                 self.batches.setdefault(setup, []).append(batch)
-                times.setdefault(setup.cell(name), {})[batch.executions[0].round] = batch.seconds
+                times.setdefault(setup.cell(name), {})[batch.executions[0].round] = self._seconds(batch)
         self.queries = list(dict.fromkeys(cell.query for cell in times))
         return times
 
     def compares(self, factor: str, new: Setup, base: Setup) -> bool:
         """More streams do more work."""
         return factor != "streams"
+
+    @staticmethod
+    def _seconds(batch: Batch) -> float:
+        return batch.seconds
+
+
+class StreamTimings(BatchTimings):
+    """The time of a stream's queries. Each one's own depends on its place in the order, as the first is run cold."""
+
+    def compares(self, factor: str, new: Setup, base: Setup) -> bool:
+        return factor == "streams" and base.streams == 1
+
+    @staticmethod
+    def _seconds(batch: Batch) -> float:
+        return sum(each.seconds for each in batch.executions) / batch.executions[0].streams
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,6 @@ def sentences(timings: Timings, effects: list[Effect], studies: list[str]) -> It
     run, first = timings.run, timings.setups[0]
     yield _answers(run)
     yield from studies
-    for each in [each for each in effects if each.factor == "streams"][:1]:
-        where = f"{each.new.streams} streams on {title(each.new.engine)}"
-        yield f"In {where}, a query took {each.suite} as long as in {each.base.streams}."
     # A query's time leaves out its stream's wait for a session, so it could name the wrong winner.
     effects = effects if max(run.experiment.streams) == 1 else []
     effects = [each for each in effects if each.factor == "engine" or not run.tuned]

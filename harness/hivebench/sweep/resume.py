@@ -9,7 +9,9 @@ from typing import Any
 from hivebench.engines import session_settings
 from hivebench.errors import InputError
 from hivebench.experiment.model import Experiment
+from hivebench.experiment.pig import PigScript
 from hivebench.experiment.plan import Trial, plan
+from hivebench.experiment.script import Script
 from hivebench.experiment.workload import script_of
 from hivebench.paths import file_name
 from hivebench.results.folder import RunFolder
@@ -93,12 +95,16 @@ def _conflicts(run: Run, experiment: Experiment, shapes: dict[str, Shape]) -> li
         edited = {
             cell.query
             for cell, ran in run.plans.items()
-            if cell.query in experiment.queries and script_of(experiment, cell).sql != ran.sql
+            if cell.query in experiment.queries and not _is_same(script_of(experiment, cell), ran.sql)
         }
         conflicts += [f"the SQL of {query} has changed" for query in sorted(edited)]
     if not conflicts and {batch.id for batch in run.batches} - {each.id for each in plan(experiment, session_settings)}:
         conflicts.append("the queries of a batch have changed, and a batch is timed as a whole")
     return conflicts
+
+
+def _is_same(script: Script, ran: str) -> bool:
+    return script.sql == (ran if isinstance(script, PigScript) else Script(ran).sql)
 
 
 def _unfinished(experiment: Experiment, shapes: dict[str, Shape]) -> RunFolder | None:

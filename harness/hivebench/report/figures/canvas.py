@@ -51,7 +51,8 @@ def legend(axes: Axes, handles: list[Any], names: list[str]) -> None:
         names,
         loc="lower right",
         bbox_to_anchor=(1, 1),
-        ncols=min(4, len(names)),
+        # Long names would run into the panel's title.
+        ncols=max(1, min(4, len(names), 84 // (max(map(len, names), default=0) + 5))),
         borderaxespad=0,
         borderpad=0.1,
     )
