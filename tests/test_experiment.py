@@ -226,6 +226,12 @@ def test_a_querys_datasets_run_side_by_side_in_a_seeded_order():
     assert trials != plan(experiment.model_copy(update={"seed": 2}), session_settings)
 
 
+def test_what_ran_first_in_one_round_runs_last_in_the_next(tmp_path):
+    trials = plan(read(tmp_path, "engines: tez\nrounds: 2\nvariants: {a: , b: , c: }"), session_settings)
+    first, second = ([trial.cell for trial in trials if trial.round == number] for number in (1, 2))
+    assert first[::3] == second[2::3]
+
+
 def test_a_variant_that_needs_its_own_session_runs_as_a_block_on_that_engine_alone(tmp_path):
     text = "rounds: 1\nqueries: 1-4\nengines: [tez, spark]\nvariants: {a: , b: {spark.locality.wait: 0}}"
     trials = plan(read(tmp_path, text), session_settings)

@@ -17,6 +17,7 @@ from hivebench.results.folder import RunFolder
 from hivebench.results.measures import measures
 from hivebench.sweep import resume
 
+by_start = operator.attrgetter("started_at")
 CONTRACT = (
     "id cluster dataset engine variant streams stream query round status started_at seconds engine_seconds rows "
     "hdfs_bytes_read remote_bytes_read shuffle_bytes cpu_seconds tasks"
@@ -113,7 +114,7 @@ def test_a_record_cut_at_any_byte_resumes_to_exactly_the_planned_executions(repe
         assert len(folder.read().executions) == kept[: kept.rfind(b"\n") + 1].count(b'"type":"execution"')
         for trial in resume.pending(folder.read()):
             folder.append(by_trial[trial.cell, trial.round])
-        assert folder.read().executions == repeated.executions
+        assert sorted(folder.read().executions, key=by_start) == sorted(repeated.executions, key=by_start)
 
 
 def test_an_unfinished_run_is_resumed_and_a_finished_one_is_not(copy, tmp_path, monkeypatch):

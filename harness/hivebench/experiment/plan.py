@@ -75,8 +75,10 @@ def _interleaved(experiment: Experiment, cluster: str, number: int, engine: Engi
     for query in experiment.queries:
         levels = itertools.product(experiment.datasets, experiment.variants, experiment.streams)
         cells = [Cell(cluster, dataset, engine, variant, query, streams) for dataset, variant, streams in levels]
-        random.Random(digest(experiment.seed, number, engine, query)).shuffle(cells)
-        yield from cells
+        # What runs first meets colder code. If that were the same in every round, it would pass for a real difference.
+        is_second = number % 2 == 0
+        random.Random(digest(experiment.seed, number - is_second, engine, query)).shuffle(cells)
+        yield from reversed(cells) if is_second else cells
 
 
 def _batches(experiment: Experiment, cells: Iterator[Cell]) -> list[list[Cell]]:

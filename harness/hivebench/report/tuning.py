@@ -101,8 +101,9 @@ class Gains:
         }
         saved = f" {counted(len(spared), 'query', 'queries')} needed no trial of their jobs"
         saved += f", which saved about {trials * sum(spared.values()):.0f} s." if trials else "."
-        yield f"The signature cache spared {hits} of {counted(len(jobs), 'job')} their profiling." + saved * bool(
-            spared
+        yield (
+            f"The signature cache had hits for {hits} of {counted(len(jobs), 'job')}, which were not profiled."
+            + saved * bool(spared)
         )
         setup = self._first._replace(engine=search.engine)
         if test := effect(
