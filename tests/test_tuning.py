@@ -1,10 +1,14 @@
 import itertools
 
 import pytest
-from conftest import experiment_file, hivebench, read
+from conftest import RECORDED, experiment_file, hivebench, read, stored
 
 from hivebench.engines.knobs import KNOBS, Knob, values
+from hivebench.experiment.reader import read_experiment
+from hivebench.experiment.script import Script
 from hivebench.paths import SHIPPED
+from hivebench.report.build import write_report
+from hivebench.results.folder import RunFolder
 from hivebench.tune.cache import SignatureCache
 from hivebench.tune.signatures import signatures
 from hivebench.tune.space import AS_IT_IS, Space, Study
@@ -110,3 +114,31 @@ def test_what_cannot_be_tuned_is_refused_before_anything_is_written(tmp_path, te
     done = hivebench("tune", file, *flags, cwd=tmp_path)
     assert (done.returncode, message in done.stderr) == (2, True), done.stderr
     assert list(tmp_path.iterdir()) == [file]
+
+
+def with_a_gain(tmp_path, status="ok"):
+    """A real search that found nothing, as if its settings for each query had halved the time."""
+    records = RunFolder(RECORDED / "tuned").records()
+    tuned = [each for each in records if each.type == "execution" and each.variant == "per-query"]
+    for each in tuned:
+        each.seconds /= 2
+    tuned[-1].status = status
+    folder = stored(tmp_path / "run", records)
+    return write_report(folder.read(), folder.path, figures=False), folder.path / "tuned"
+
+
+def test_a_real_gain_is_given_out_as_statements_and_as_a_variant_that_both_say_what_was_measured(tmp_path):
+    analysis, folder = with_a_gain(tmp_path)
+    assert analysis.sentences[1].startswith("Tuning saves 5")
+    variant = read_experiment(str(folder / "variants.yaml")).variants["tuned"]
+    for query in ("q6", "q14"):
+        measured = analysis.experiment.variants["per-query"].settings("tez", query)
+        assert Script((folder / f"{query}.sql").read_text() + "SELECT 1").settings == measured
+        assert variant.settings("tez", query) == measured
+    assert variant.settings("tez", "q14")
+
+
+def test_settings_that_went_wrong_once_are_not_given_out(tmp_path):
+    analysis, folder = with_a_gain(tmp_path, status="failed")
+    assert any(each.startswith("Nothing that was found for Tez") for each in analysis.sentences)
+    assert list(read_experiment(str(folder / "variants.yaml")).variants) == ["default"]

@@ -98,9 +98,7 @@ class Hive:
                 _fetch(cursor, statement)
                 statement.fetch_seconds = time.perf_counter() - ended
             statement.seconds = time.perf_counter() - start
-            # A server may keep no operation logs.
-            with contextlib.suppress(exc.OperationalError):
-                statement.log = "\n".join(cursor.fetch_logs())
+            statement.log = _log(cursor, has_failed=status.operationState == TOperationState.ERROR_STATE)
             if status.operationState in _BUSY:
                 cursor.cancel()
                 statement.outcome, statement.error = "timeout", f"Cancelled after {timeout:g} seconds"
@@ -135,6 +133,18 @@ class Hive:
 def applications_in(log: str) -> set[str]:
     """The YARN applications that an operation log names."""
     return {f"application_{number}" for number in re.findall(r"\b(?:application|job)_(\d+_\d+)", log)}
+
+
+def _log(cursor: _Cursor, has_failed: bool) -> str:
+    """Hive writes it in the background, so the cause of a quick failure may not be in it yet."""
+    lines, deadline = list[str](), time.perf_counter() + 2
+    # A server may keep no operation logs.
+    with contextlib.suppress(exc.OperationalError):
+        lines += cursor.fetch_logs()
+        while has_failed and not any("FAILED: " in line for line in lines) and time.perf_counter() < deadline:
+            time.sleep(0.05)
+            lines += cursor.fetch_logs()
+    return "\n".join(lines)
 
 
 def _fetch(cursor: _Cursor, statement: Statement) -> None:
