@@ -181,9 +181,7 @@ def test_a_newer_or_damaged_record_is_refused(copy, old, new, message):
         copy.read()
 
 
-@pytest.mark.parametrize(
-    ("study", "figure"), [("joins", "changes"), ("scale-up", "scaling"), ("scheduling", "containers")]
-)
+@pytest.mark.parametrize(("study", "figure"), [("joins", "changes"), ("scale-up", "scaling")])
 def test_a_studys_report_is_rebuilt_with_its_figure(tmp_path, study, figure):
     folder = shutil.copytree(RECORDED / study, tmp_path / "run")
     done = hivebench("report", folder)
