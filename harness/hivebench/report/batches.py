@@ -39,7 +39,7 @@ def rows(timings: BatchTimings, slow_downs: list[Effect]) -> list[Row]:
 
 
 def _scans(batch: Batch, run: Run) -> float | None:
-    """An upper bound: all that the DataNodes sent during the statement that scanned, or to Pig's first job."""
+    """An upper bound: all that the DataNodes sent during the statement that scanned, or during a whole Pig script."""
     first = batch.executions[0]
     loaded = run.datasets.get((first.cluster, first.dataset))
     if not batch.merge or not batch.merge.table or not loaded or not first.nodes:

@@ -86,8 +86,8 @@ class Study:
         """None for a wrong answer or a failure, which rules the point out whatever its other results."""
         point = self._space.whole(point)
         key = tuple(point.values())
-        is_out = seconds is None or self.results.get(key) == []
-        self.results[key] = [] if is_out or seconds is None else [*self.results.get(key, []), seconds]
+        was_out = self.results.get(key) == []
+        self.results[key] = [] if was_out or seconds is None else [*self.results.get(key, []), seconds]
         value = math.inf if seconds is None else seconds
         self._study.add_trial(optuna.trial.create_trial(params=point, distributions=dict(self._choices), value=value))
 
