@@ -7,6 +7,10 @@ from pydantic import BeforeValidator, Field
 from hivebench.experiment import spelling
 from hivebench.experiment.fields import Queries, Scalar, Section, SettingKey, SettingValue
 
+# The variants that a search makes: its results, from the simplest, and the test of its cache.
+WHOLE_WORKLOAD, PER_QUERY, PER_JOB = LEVELS = "whole-workload", "per-query", "per-job"
+CACHED, DIRECT = CACHE_TEST = "cached", "direct"
+
 Values = Annotated[
     list[SettingValue], Field(max_length=20), BeforeValidator(spelling.one_or_more, list[Scalar] | Scalar)
 ]

@@ -7,13 +7,11 @@ import yaml
 
 from hivebench.experiment.fields import Settings
 from hivebench.experiment.model import Cell
+from hivebench.experiment.tuning import CACHE_TEST, LEVELS
 from hivebench.report.effects import Effect, Timings, effect
 from hivebench.report.stats import Ratio
 from hivebench.report.words import counted, listed, title
 from hivebench.results.records import Searched
-
-# From the simplest. The others are the cache's test.
-_LEVELS = ("whole-workload", "per-query", "per-job")
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,7 @@ class Gains:
     def __init__(self, timings: Timings, effects: list[Effect], searches: list[Searched]) -> None:
         self._timings, self.searches = timings, searches
         self._first = timings.setups[0]
-        self._levels = [each for each in effects if each.factor == "variant" and each.new.variant in _LEVELS]
+        self._levels = [each for each in effects if each.factor == "variant" and each.new.variant in LEVELS]
         # By engine: the level that gained most, of those that were really faster.
         self.chosen: dict[str, Effect] = {}
         for each in sorted(self._levels, key=lambda each: -each.suite.value):
@@ -105,10 +103,8 @@ class Gains:
             f"The signature cache had hits for {hits} of {counted(len(jobs), 'job')}, which were not profiled."
             + saved * bool(spared)
         )
-        setup = self._first._replace(engine=search.engine)
-        if test := effect(
-            "variant", setup._replace(variant="cached"), setup._replace(variant="direct"), self._timings, self._timings
-        ):
+        cached, direct = (self._first._replace(engine=search.engine, variant=name) for name in CACHE_TEST)
+        if test := effect("variant", cached, direct, self._timings, self._timings):
             left_out = [job for job in search.jobs if job.is_left_out]
             yield (
                 f"For {listed(list(test.queries))}, which the search left out, it had settings for "

@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import itertools
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -30,8 +31,8 @@ def open_folder(experiment: Experiment, shapes: dict[str, Shape], out: Path | No
         # Nothing was measured, so a corrected experiment can start afresh.
         folder.record.unlink()
         run = None
-    elif folder.path.is_dir() and any(path != folder.record for path in folder.path.iterdir()):
-        raise InputError(f"{folder.path} holds other files, which a report could overwrite. Choose another --out.")
+    else:
+        refuse_other_files(folder, but=lambda path: path == folder.record)
     try:
         folder.drop_torn_line()
         if run is None or run.experiment != experiment:
@@ -39,6 +40,11 @@ def open_folder(experiment: Experiment, shapes: dict[str, Shape], out: Path | No
     except OSError as error:
         raise InputError(f"Cannot write to {folder.path}: {error.strerror}") from None
     return folder
+
+
+def refuse_other_files(folder: RunFolder, but: Callable[[Path], bool]) -> None:
+    if folder.path.is_dir() and not all(map(but, folder.path.iterdir())):
+        raise InputError(f"{folder.path} holds other files, which a report could overwrite. Choose another --out.")
 
 
 def pending(run: Run) -> list[Trial]:

@@ -1,6 +1,5 @@
 """Runs trials, in each of their manners."""
 
-import contextlib
 import itertools
 from collections.abc import Generator, Iterable, Iterator
 from datetime import datetime
@@ -16,26 +15,23 @@ from hivebench.experiment.plan import Planned, SessionKey, Trial
 from hivebench.experiment.workload import script_of
 from hivebench.results.records import Batch, Checked, Execution, Merge, now
 from hivebench.sweep.bench import Bench
+from hivebench.sweep.keeper import Keeper
 from hivebench.sweep.recorder import Recorder
 from hivebench.sweep.vigil import awake
 
 # A query that brings the cluster down this often has failed, and the sweep goes on without it.
 _ATTEMPTS = 3
-PRUNE_EVERY = 10
 
 
 class Runner:
     def __init__(self, bench: Bench) -> None:
         self._bench, self._experiment, self._recorder = bench, bench.experiment, Recorder(bench)
-        self._open = contextlib.ExitStack()
-        self._session: Session | None = None
+        self._keeper = Keeper(bench)
 
     def run(self, trials: Iterable[Trial]) -> Generator[tuple[Trial, Execution | Batch], None, None]:
         """Nothing is timed while the caller has a record in hand."""
-        unpruned = 0
         for key, same_session in itertools.groupby(trials, key=lambda trial: trial.session):
-            with self._open:
-                self._session = None
+            with self._keeper:
                 for trial in same_session:
                     self._warm_up(key)
                     began = now()
@@ -47,9 +43,7 @@ class Runner:
                         raise
                     self._bench.folder.append(record)
                     yield trial, record
-                    if (unpruned := unpruned + len(trial.executions)) >= PRUNE_EVERY:
-                        self._bench.cluster.prune()
-                        unpruned = 0
+                    self._keeper.tidy_after(len(trial.executions))
 
     def _warm_up(self, key: SessionKey) -> None:
         if key.is_warm:
@@ -58,15 +52,7 @@ class Runner:
             self._bench.warm_services(key.engine)
 
     def _warm_session(self, key: SessionKey) -> Session:
-        self._session = self._session or self._open.enter_context(
-            self._bench.warm_session(key.engine, dict(key.settings))
-        )
-        return self._session
-
-    def _drop_session_after(self, executions: list[Execution]) -> None:
-        if self._session and (any(each.status == "timeout" for each in executions) or not self._session.is_warm):
-            self._open.close()
-            self._session = None
+        return self._keeper.session(key.engine, dict(key.settings))
 
     def _record(self, trial: Trial) -> Execution | Batch:
         if trial.manner == "single":
@@ -77,7 +63,7 @@ class Runner:
         if trial.manner == "merged":
             merging = merged(self._experiment, [each.cell for each in trial.executions])
             executions = list(self._merged(trial, merging))
-            self._drop_session_after(executions)
+            self._keeper.drop_if_spoilt_by(executions)
             queries = [each.query for each in executions]
             merge = Merge(
                 table=merging.table, queries=queries, alone=merging.alone, script=merging.text, suffix=merging.suffix
@@ -98,7 +84,7 @@ class Runner:
                 script, self._bench.target(planned.cell), settings, self._experiment.timeout, needs_plan
             )
         execution = self._recorder.execution(planned, trial.round, measured)
-        self._drop_session_after([execution])
+        self._keeper.drop_if_spoilt_by([execution])
         return execution
 
     def _merged(self, trial: Trial, merging: Merged) -> Iterator[Execution]:

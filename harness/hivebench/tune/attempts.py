@@ -1,13 +1,11 @@
 """Runs what a search asks for, within its budget. What the record already holds is not run again."""
 
-import contextlib
 import logging
 import time
 from collections import deque
 
 from hivebench.engines import session_settings
 from hivebench.engines.mapreduce import UNCONFIRMED
-from hivebench.engines.session import Session
 from hivebench.experiment.fields import EngineName, Settings
 from hivebench.experiment.model import Cell
 from hivebench.experiment.plan import Planned
@@ -15,8 +13,8 @@ from hivebench.experiment.workload import script_of
 from hivebench.paths import digest
 from hivebench.results.records import Scope, Tried
 from hivebench.sweep.bench import Bench
+from hivebench.sweep.keeper import Keeper
 from hivebench.sweep.recorder import Recorder
-from hivebench.sweep.runner import PRUNE_EVERY
 from hivebench.sweep.vigil import awake
 
 log = logging.getLogger(__name__)
@@ -28,21 +26,14 @@ _PATIENCE, _LEAST_PATIENCE_SECONDS = 3, 20
 class Attempts:
     """On one engine. `cells` are the queries as they run by default."""
 
-    def __init__(self, bench: Bench, engine: EngineName, cells: dict[str, Cell]) -> None:
-        self._bench, self._engine, self._cells, self._recorder = bench, engine, cells, Recorder(bench)
+    def __init__(self, bench: Bench, keeper: Keeper, engine: EngineName, cells: dict[str, Cell]) -> None:
+        self._bench, self._keeper, self._recorder = bench, keeper, Recorder(bench)
+        self._engine, self._cells = engine, cells
         self.made: list[Tried] = []
         self._defaults: dict[str, Tried] = {}
         self._recorded: dict[str, deque[Tried]] = {}
         for each in (each for each in bench.earlier.tried if each.execution.engine == engine):
             self._recorded.setdefault(digest(each.execution.query, each.scope, each.settings), deque()).append(each)
-        self._open = contextlib.ExitStack()
-        self._session: tuple[Settings, Session] | None = None
-
-    def __enter__(self) -> "Attempts":
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._open.__exit__(*error)  # type: ignore[arg-type]
 
     @property
     def spent_seconds(self) -> float:
@@ -76,7 +67,7 @@ class Attempts:
     def _measure(self, query: str, scope: Scope, settings: Settings, explain: bool) -> Tried:
         bench, cell = self._bench, self._cells[query]
         script, sent = script_of(bench.experiment, cell), bench.experiment.settings(cell) | settings
-        session = self._warm_session(session_settings(self._engine, script.settings | sent))
+        session = self._keeper.session(self._engine, session_settings(self._engine, script.settings | sent))
         timeout = bench.experiment.timeout
         if query in self._defaults:
             timeout = min(timeout, max(_LEAST_PATIENCE_SECONDS, _PATIENCE * self._defaults[query].execution.seconds))
@@ -85,10 +76,8 @@ class Attempts:
             measured = session.measure(script, bench.target(cell), sent, timeout, explain)
         number = len(self.made) + 1
         execution = self._recorder.checked(Planned(digest(cell, number, settings), cell, 1), number, measured)
-        if execution.status == "timeout" or not session.is_warm:
-            self._close_session()
-        if number % PRUNE_EVERY == 0:
-            bench.cluster.prune()
+        self._keeper.drop_if_spoilt_by([execution])
+        self._keeper.tidy_after(1)
         plan, spent = "\n\n".join(measured.plans) or None, time.perf_counter() - start
         tried = Tried(scope=scope, settings=settings, plan=plan, spent_seconds=spent, execution=execution)
         bench.folder.append(tried)
@@ -97,13 +86,3 @@ class Attempts:
             "[%s] %-5s %-12s %-9s %6.1f s  %s", used, self._engine, query, scope, execution.seconds, execution.status
         )
         return tried
-
-    def _warm_session(self, settings: Settings) -> Session:
-        if not self._session or self._session[0] != settings:
-            self._close_session()
-            self._session = settings, self._open.enter_context(self._bench.warm_session(self._engine, settings))
-        return self._session[1]
-
-    def _close_session(self) -> None:
-        self._open.close()
-        self._session = None

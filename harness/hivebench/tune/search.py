@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from hivebench.engines import ENGINES
 from hivebench.experiment.fields import EngineName, Settings
+from hivebench.experiment.tuning import CACHED, DIRECT, PER_JOB, PER_QUERY, WHOLE_WORKLOAD
 from hivebench.results.records import Searched, Start, TunedJob
 from hivebench.sweep.bench import Bench
+from hivebench.sweep.keeper import Keeper
 from hivebench.tune.attempts import Attempts
 from hivebench.tune.by_job import Jobs, JobSearch
 from hivebench.tune.by_query import QuerySearch
@@ -35,15 +37,16 @@ def search(bench: Bench, engine: EngineName, start: Start) -> Found:
     space = Space.of(engine, tuning)
     baseline = [each.model_dump(exclude={"sql"}) for each in experiment.variants.values()]
     cache = SignatureCache(start, space.part(shapes_plan=False), baseline)
-    with Attempts(bench, engine, cells) as attempts:
+    with Keeper(bench) as keeper:
+        attempts = Attempts(bench, keeper, engine, cells)
         by_query = QuerySearch(attempts, space, [query for query in cells if query not in left_out], seed)
         by_query.search_workload(_WORKLOAD)
         by_query.search_queries(_QUERIES)
         if not has_jobs:
             by_query.play_off(1)
         settings = {
-            "whole-workload": {query: space.settings(by_query.for_all) for query in by_query.queries},
-            "per-query": {query: space.settings(by_query.for_query(query)) for query in by_query.queries},
+            WHOLE_WORKLOAD: {query: space.settings(by_query.for_all) for query in by_query.queries},
+            PER_QUERY: {query: space.settings(by_query.for_query(query)) for query in by_query.queries},
         }
         jobs: list[TunedJob] = []
         new: dict[str, Point] = {}
@@ -53,9 +56,9 @@ def search(bench: Bench, engine: EngineName, start: Start) -> Found:
             by_job.search()
             for query in left_out:
                 by_job.search_directly(Jobs(attempts, space, query, "left-out", by_query.for_all))
-            settings["per-job"] = {each.query: each.best(by_job.known) for each in queries}
-            settings["cached"] = {each.query: each.best(by_job.known, own=False) for each in by_job.left_out}
-            settings["direct"] = {each.query: each.best({}) for each in by_job.left_out}
+            settings[PER_JOB] = {each.query: each.best(by_job.known) for each in queries}
+            settings[CACHED] = {each.query: each.best(by_job.known, own=False) for each in by_job.left_out}
+            settings[DIRECT] = {each.query: each.best({}) for each in by_job.left_out}
             jobs, new = list(by_job.account()), by_job.found
     discarded = [each.execution for each in attempts.made if attempts.seconds(each) is None]
     wrong = sum(each.status in ("wrong", "unchecked") for each in discarded)

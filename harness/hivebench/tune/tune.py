@@ -10,6 +10,7 @@ from hivebench.engines.discovery import with_available_engines
 from hivebench.errors import ClusterError, InputError
 from hivebench.experiment.model import Combination, Experiment
 from hivebench.experiment.pig import PigScript
+from hivebench.experiment.tuning import CACHE_TEST, LEVELS
 from hivebench.experiment.variant import Case, Variant
 from hivebench.experiment.workload import script_of
 from hivebench.paths import file_name, write_whole
@@ -17,7 +18,7 @@ from hivebench.results.folder import RunFolder
 from hivebench.results.records import Header, Shape, Tuned
 from hivebench.sweep.bench import Bench
 from hivebench.sweep.estimate import stored_bytes
-from hivebench.sweep.resume import RESULTS, new_folder, open_folder
+from hivebench.sweep.resume import RESULTS, new_folder, open_folder, refuse_other_files
 from hivebench.sweep.sweep import dataset_files, record_start, sweep
 from hivebench.tune.search import Found, search
 
@@ -32,15 +33,10 @@ def tune(experiment: Experiment, backend: str | None = None, out: Path | None = 
     with manager.exclusive(f"tune {experiment.name}"):
         experiment = _from_hives_defaults(with_available_engines(experiment))
         folder = RunFolder(out) if out else _unfinished(experiment) or new_folder(f"{experiment.name}-tuned")
-        if (
-            not folder.exists()
-            and folder.path.is_dir()
-            and any(each.name != _SEARCH and each.suffix != ".partial" for each in folder.path.iterdir())
-        ):
-            raise InputError(f"{folder.path} holds other files, which a report could overwrite. Choose another --out.")
         if folder.exists():
             measuring = _resumed(folder, experiment)
         else:
+            refuse_other_files(folder, but=lambda path: path.name == _SEARCH or path.suffix == ".partial")
             found = _search(_searched_part(experiment), shapes, folder.path)
             measuring = _with_variants(experiment, found)
             records = (
@@ -72,7 +68,7 @@ def _from_hives_defaults(experiment: Experiment) -> Experiment:
     """hivebench's own splits are for comparing layouts. Undoing them would be a gain that no user could have."""
     [baseline] = experiment.variants.values()
     name = next(iter(experiment.variants))
-    if name in ("whole-workload", "per-query", "per-job", "cached", "direct"):
+    if name in (*LEVELS, *CACHE_TEST):
         raise InputError(f"tune makes a variant named {name}: give yours another name")
     return experiment.model_copy(update={"variants": {name: baseline.model_copy(update={"splits": "hive"})}})
 
