@@ -183,6 +183,15 @@ def test_with_one_address_it_runs_on_existing_tables_and_says_what_is_missing(cl
     assert "The server refused hive.compute.query.using.stats=false" in page
 
 
+@pytest.mark.slow
+def test_jobs_that_the_server_does_not_log_are_unknown_and_not_none(folder, binary, workload):
+    more = "queries: pages\nengines: [mr, tez]\nvariants: {parallel: {hive.exec.parallel: true}}"
+    assert run(folder, "parallel", existing(binary, more)).returncode == 0
+    runs = load(folder / "parallel").runs
+    assert runs.jobs.isna().all()
+    assert runs.notes.str.contains("its jobs are unknown").all()
+
+
 def test_a_script_that_would_change_their_table_is_refused(folder, binary, workload):
     done = run(folder, "refused", existing(binary, "queries: replace"))
     assert done.returncode == 2

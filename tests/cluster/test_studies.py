@@ -34,6 +34,13 @@ def test_the_scheduler_is_the_one_that_was_asked_for(cluster):
     assert found["scheduler"]["schedulerInfo"]["type"] == "fairScheduler"
 
 
+def test_jobs_that_run_side_by_side_are_all_recorded(tmp_path):
+    run = ran(tmp_path, "scale: 0.05\nqueries: 12\nvariants: {serial: , parallel: {hive.exec.parallel: true}}")
+    assert [each.notes for each in run.executions] == [[]] * 6
+    tasks = load(tmp_path / "run").runs.pivot(index="engine", columns="variant", values="map_tasks")
+    assert list(tasks.parallel) == list(tasks.serial)
+
+
 def test_sparks_executors_rise_and_fall_with_its_shuffle_service_running(cluster, tmp_path):
     """The scan has a task for each worker. The one reducer then sleeps, while the other executors idle."""
     count = "SELECT count(*) AS n FROM lineitem"

@@ -215,6 +215,10 @@ class Session:
         log = measured.log
         if not log.strip():
             return
+        done = (each.log for _, each in measured.ran if each.outcome == "done")
+        if any(":MAPRED] in parallel" in each and not self.engine.launched(each) for each in done):
+            measured.notes.append("its jobs are unknown, as the server does not log them with hive.exec.parallel")
+            return
         if not self.engine.launched(log):
             measured.jobs = []
             return
