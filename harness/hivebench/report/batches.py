@@ -12,6 +12,8 @@ from hivebench.results.records import Batch
 from hivebench.results.run import Run
 
 _MOST_SENTENCES = 8
+# As a share of the makespan.
+_NOTABLE_START = 0.1
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def _scans(batch: Batch, run: Run) -> float | None:
 
 
 def _doubt(ratio: Ratio) -> str:
-    return " with no clear difference" if ratio.p is not None and not ratio.real else ""
+    return " (no clear difference)" if ratio.p is not None and not ratio.real else ""
 
 
 def sentences(found: list[Row], effects: list[Effect], varied: list[str]) -> Iterator[str]:
@@ -72,6 +74,12 @@ def sentences(found: list[Row], effects: list[Effect], varied: list[str]) -> Ite
     if slowed := [f"{row.slow_down} on {where(row.setup, '')}" for row in found if row.slow_down]:
         yield f"Against running alone, a stream's queries took {listed(slowed, most=4)}."
     for row in found:
+        starting = row.figures["start_seconds"] or 0
+        if row.typical.manner == "concurrent" and starting > _NOTABLE_START * row.typical.seconds:
+            yield (
+                f"On {where(row.setup, '')}, a connection took {starting:.0f} s on average to start its session. "
+                "That is in the batch's time, whereas apart and merged batches use a warm session."
+            )
         merge = row.typical.merge
         if merge and merge.table:
             read = f", which read {row.scans:.2f}× its bytes" if row.scans else ""
