@@ -4,10 +4,13 @@ import pytest
 from conftest import RECORDED, experiment_file, hivebench, read, stored
 
 from hivebench.engines.knobs import KNOBS, Knob, values
+from hivebench.engines.mapreduce import JOB_HOOK
 from hivebench.experiment.reader import read_experiment
 from hivebench.experiment.script import Script
 from hivebench.paths import SHIPPED
+from hivebench.report.analysis import Analysis
 from hivebench.report.build import write_report
+from hivebench.report.figures import as_address
 from hivebench.results.folder import RunFolder
 from hivebench.tune.cache import SignatureCache
 from hivebench.tune.signatures import signatures
@@ -116,29 +119,35 @@ def test_what_cannot_be_tuned_is_refused_before_anything_is_written(tmp_path, te
     assert list(tmp_path.iterdir()) == [file]
 
 
-def with_a_gain(tmp_path, status="ok"):
-    """A real search that found nothing, as if its settings for each query had halved the time."""
-    records = RunFolder(RECORDED / "tuned").records()
-    tuned = [each for each in records if each.type == "execution" and each.variant == "per-query"]
-    for each in tuned:
-        each.seconds /= 2
-    tuned[-1].status = status
+def on_mapreduce_alone(tmp_path, status="ok"):
+    """Tez is faster by default than MapReduce at its best, so it would be the advice."""
+    records = RunFolder(RECORDED / "tuning").records()
+    records = [each for each in records if each.type != "execution" or each.engine == "mr"]
+    next(each for each in records if each.type == "execution" and each.variant == "per-job").status = status
     folder = stored(tmp_path / "run", records)
     return write_report(folder.read(), folder.path, figures=False), folder.path / "tuned"
 
 
 def test_a_real_gain_is_given_out_as_statements_and_as_a_variant_that_both_say_what_was_measured(tmp_path):
-    analysis, folder = with_a_gain(tmp_path)
-    assert analysis.sentences[1].startswith("Tuning saves 5")
+    analysis, folder = on_mapreduce_alone(tmp_path)
+    assert analysis.sentences[1].startswith("Tuning saves 54% (47% to 60%) of the time on MapReduce")
     variant = read_experiment(str(folder / "variants.yaml")).variants["tuned"]
-    for query in ("q6", "q14"):
-        measured = analysis.experiment.variants["per-query"].settings("tez", query)
+    for query in ("q3", "q14"):
+        measured = analysis.experiment.variants["per-job"].settings("mr", query)
+        assert measured.items() > JOB_HOOK.items()
         assert Script((folder / f"{query}.sql").read_text() + "SELECT 1").settings == measured
-        assert variant.settings("tez", query) == measured
-    assert variant.settings("tez", "q14")
+        assert variant.settings("mr", query) == measured
 
 
-def test_settings_that_went_wrong_once_are_not_given_out(tmp_path):
-    analysis, folder = with_a_gain(tmp_path, status="failed")
-    assert any(each.startswith("Nothing that was found for Tez") for each in analysis.sentences)
-    assert list(read_experiment(str(folder / "variants.yaml")).variants) == ["default"]
+def test_settings_that_went_wrong_once_give_way_to_the_next_best(tmp_path):
+    analysis, folder = on_mapreduce_alone(tmp_path, status="failed")
+    variant = read_experiment(str(folder / "variants.yaml")).variants["tuned"]
+    assert variant.settings("mr", "q3") == analysis.experiment.variants["per-query"].settings("mr", "q3")
+
+
+def test_a_gain_that_is_not_clear_is_not_given_out():
+    analysis = Analysis(RunFolder(RECORDED / "tuning").read())
+    [tez] = [each for each in analysis.sentences if each.startswith("Nothing that was found for Tez")]
+    assert tez.endswith("more --rounds may show one.")
+    assert {(each.cell.engine, each.cell.variant) for each in analysis.gains.advice} == {("tez", "default")}
+    assert as_address(analysis, "gains").startswith("data:image/svg+xml")

@@ -1,4 +1,6 @@
 # For `hivebench tune`: which engine and settings make these queries fastest?
+# About 90 minutes on two cores.
+
 name: tuning
 # Two plain scans and four joins. Q4 and Q13 are not searched with them, to test the signature cache.
 queries: [1, 3, 6, 12, 14, 19, 4, 13]

@@ -34,10 +34,10 @@ class Gains:
     def __init__(self, timings: Timings, effects: list[Effect], searches: list[Searched]) -> None:
         self._timings, self.searches = timings, searches
         self._first = timings.setups[0]
-        self._levels = [each for each in effects if each.factor == "variant" and each.new.variant in LEVELS]
+        self.levels = [each for each in effects if each.factor == "variant" and each.new.variant in LEVELS]
         # By engine: the level that gained most, of those that were really faster.
         self.chosen: dict[str, Effect] = {}
-        for each in sorted(self._levels, key=lambda each: -each.suite.value):
+        for each in sorted(self.levels, key=lambda each: -each.suite.value):
             if (
                 each.new.dataset == self._first.dataset
                 and each.suite.real
@@ -66,7 +66,7 @@ class Gains:
 
     def sentences(self) -> Iterator[str]:
         for search in self.searches:
-            own = [each for each in self._levels if each.new.engine == search.engine]
+            own = [each for each in self.levels if each.new.engine == search.engine]
             for dataset in dict.fromkeys(each.new.dataset for each in own):
                 yield self._gain(search, dataset, [each for each in own if each.new.dataset == dataset])
             if search.skipped:
@@ -84,9 +84,10 @@ class Gains:
         lead = f"Nothing that was found for {title(search.engine)} is really faster"
         if best:
             lead = f"Tuning saves {saving(best.suite)} of the time on {title(search.engine)}"
-        return (
-            f"{lead}: over {counted(len(levels[0].queries), 'query', 'queries')}, times over the default's were {took}."
-        )
+        over = counted(len(levels[0].queries), "query", "queries")
+        is_near = not best and any(not each.suite.real and (each.suite.high or 1) < 1 for each in levels)
+        near = " That is no clear gain among so many comparisons, but more --rounds may show one." * is_near
+        return f"{lead}: over {over}, times over the default's were {took}.{near}"
 
     def _cache(self, search: Searched) -> Iterator[str]:
         jobs = [job for job in search.jobs if not job.is_left_out]

@@ -82,6 +82,7 @@ class Attempts:
         tried = Tried(scope=scope, settings=settings, plan=plan, spent_seconds=spent, execution=execution)
         bench.folder.append(tried)
         used = f"{(self.spent_seconds + spent) / 60:.1f} of {bench.experiment.tune.minutes:g} min"
+        used = "beyond the budget" if scope == "left-out" else used
         log.info(
             "[%s] %-5s %-12s %-9s %6.1f s  %s", used, self._engine, query, scope, execution.seconds, execution.status
         )

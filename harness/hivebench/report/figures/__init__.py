@@ -58,3 +58,5 @@ def _figures(analysis: Analysis) -> Iterator[tuple[str, Callable[[Analysis], Fig
         yield "containers", studies.containers
     if analysis.scaling:
         yield "scaling", studies.scaling
+    if analysis.gains and analysis.gains.levels:
+        yield "gains", studies.gains

@@ -1,8 +1,8 @@
-"""Figures of batches, of who held the containers, and of scaling."""
+"""Figures of batches, of who held the containers, of scaling, and of what a search gained."""
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from hivebench.report.analysis import Analysis
 from hivebench.report.effects import Setup
@@ -89,6 +89,29 @@ def scaling(analysis: Analysis) -> Figure:
         )
         axes.grid(axis="y")
         legend(axes, lines, ["ideal", "fullest node's bound", "measured"])
+    return figure
+
+
+def gains(analysis: Analysis) -> Figure:
+    rows = sorted(analysis.gains.levels if analysis.gains else [], key=lambda each: each.new.engine)[: 4 * MOST]
+    heading = "Time that tuning saved, with 95% intervals; hollow where the gain is not clear"
+    figure, [axes] = new_figure(analysis, heading, 1, 0.4 + 0.22 * len(rows))
+    engines, ratios = [*map(str, analysis.experiment.engines)], [each.suite for each in rows]
+    colours = [colour(engines.index(each.new.engine)) for each in rows]
+    fills = [own if ratio.real else "white" for own, ratio in zip(colours, ratios, strict=True)]
+    axes.barh(range(len(rows)), [1 - ratio.value for ratio in ratios], 0.7, color=fills, edgecolor=colours)
+    axes.hlines(
+        range(len(rows)),
+        [1 - (ratio.high or ratio.value) for ratio in ratios],
+        [1 - (ratio.low or ratio.value) for ratio in ratios],
+        color="black",
+        linewidth=0.8,
+    )
+    axes.set_yticks(range(len(rows)), [_name(analysis, each.new) for each in rows])
+    axes.set(xlabel="share of the default's time", ylim=(len(rows) - 0.5, -0.5))
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.axvline(0, color="black", linewidth=0.8)
+    axes.grid(axis="x")
     return figure
 
 
