@@ -98,12 +98,9 @@ class Gains:
             for job in jobs
             if all(each.source in ("shared", "stored") for each in jobs if each.query == job.query)
         }
-        saved = f" {counted(len(spared), 'query', 'queries')} needed no trial of their jobs"
+        saved = f" {counted(len(spared), 'query', 'queries')} needed no trials by job"
         saved += f", which saved about {trials * sum(spared.values()):.0f} s." if trials else "."
-        yield (
-            f"The signature cache had hits for {hits} of {counted(len(jobs), 'job')}, which were not profiled."
-            + saved * bool(spared)
-        )
+        yield f"The signature cache had hits for {hits} of {counted(len(jobs), 'job')}.{saved * bool(spared)}"
         cached, direct = (self._first._replace(engine=search.engine, variant=name) for name in CACHE_TEST)
         if test := effect("variant", cached, direct, self._timings, self._timings):
             left_out = [job for job in search.jobs if job.is_left_out]
