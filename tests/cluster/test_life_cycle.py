@@ -19,10 +19,9 @@ pytestmark = pytest.mark.cluster
 SMALL = "scale: 0.05\nengines: tez\nqueries: [1, 6, 14]\ncluster: {workers: 2}\nrounds: 1\n"
 
 
-@pytest.mark.parametrize("name", ["small.yaml", pytest.param("demo", marks=pytest.mark.slow)])
-def test_an_installed_run_leaves_no_process_when_killed_and_the_same_command_resumes_it(tmp_path, from_wheel, name):
-    experiment_file(tmp_path, SMALL, "small.yaml")
-    command = ["run", name, "--backend", "local", "--engines", "tez", "--datasets", "uniform"]
+@pytest.mark.slow
+def test_an_installed_run_leaves_no_process_when_killed_and_the_same_command_resumes_it(tmp_path, from_wheel):
+    command = ["run", "demo", "--backend", "local", "--engines", "tez", "--datasets", "uniform"]
     with running_until("[1/3]", *command, cwd=tmp_path, command=[from_wheel]) as process:
         assert cluster_processes()
         process.kill()

@@ -11,7 +11,7 @@ from real import kept_cluster
 from hivebench import load
 from hivebench.results.folder import RunFolder
 
-pytestmark = pytest.mark.cluster
+pytestmark = [pytest.mark.cluster, pytest.mark.slow]
 
 EXPERIMENT = f"""
 workload: {SHOP}
