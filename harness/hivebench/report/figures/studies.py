@@ -1,6 +1,7 @@
 """Figures of batches, of who held the containers, of scaling, and of what a search gained."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -13,22 +14,13 @@ from hivebench.report.words import colour, title
 def batches(analysis: Analysis) -> Figure:
     rows = analysis.batches[: 4 * MOST]
     heading = "Time until all the queries were done" + "; lines span the rounds" * (analysis.experiment.rounds > 1)
-    figure, [axes] = new_figure(analysis, heading, 1, 0.4 + 0.22 * len(rows))
-    engines = [*map(str, analysis.experiment.engines)]
-    bars = axes.barh(
-        range(len(rows)),
-        [row.figures["seconds"] or 0 for row in rows],
-        0.7,
-        color=[colour(engines.index(row.setup.engine)) for row in rows],
-    )
+    figure, axes, colours = _for_bars(analysis, heading, "seconds", [row.setup for row in rows])
+    bars = axes.barh(range(len(rows)), [row.figures["seconds"] or 0 for row in rows], 0.7, color=colours)
     spans = [[batch.seconds for batch in analysis.batch_timings.batches[row.setup]] for row in rows]
     axes.hlines(range(len(rows)), list(map(min, spans)), list(map(max, spans)), color="black", linewidth=0.8)
     for place, (bar, span) in enumerate(zip(bars, spans, strict=True)):
         axes.annotate(f"{bar.get_width():.0f} s", (max(span), place), (4, 0), textcoords="offset points", va="center")
-    axes.set_yticks(range(len(rows)), [_name(analysis, row.setup) for row in rows])
-    axes.set(xlabel="seconds", ylim=(len(rows) - 0.5, -0.5))
     axes.margins(x=0.08)
-    axes.grid(axis="x")
     return figure
 
 
@@ -95,9 +87,8 @@ def scaling(analysis: Analysis) -> Figure:
 def gains(analysis: Analysis) -> Figure:
     rows = sorted(analysis.gains.levels if analysis.gains else [], key=lambda each: each.new.engine)[: 4 * MOST]
     heading = "Time that tuning saved, with 95% intervals; hollow where the gain is not clear"
-    figure, [axes] = new_figure(analysis, heading, 1, 0.4 + 0.22 * len(rows))
-    engines, ratios = [*map(str, analysis.experiment.engines)], [each.suite for each in rows]
-    colours = [colour(engines.index(each.new.engine)) for each in rows]
+    figure, axes, colours = _for_bars(analysis, heading, "share of the default's time", [each.new for each in rows])
+    ratios = [each.suite for each in rows]
     fills = [own if ratio.real else "white" for own, ratio in zip(colours, ratios, strict=True)]
     axes.barh(range(len(rows)), [1 - ratio.value for ratio in ratios], 0.7, color=fills, edgecolor=colours)
     axes.hlines(
@@ -107,12 +98,19 @@ def gains(analysis: Analysis) -> Figure:
         color="black",
         linewidth=0.8,
     )
-    axes.set_yticks(range(len(rows)), [_name(analysis, each.new) for each in rows])
-    axes.set(xlabel="share of the default's time", ylim=(len(rows) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.axvline(0, color="black", linewidth=0.8)
-    axes.grid(axis="x")
     return figure
+
+
+def _for_bars(analysis: Analysis, heading: str, measure: str, setups: list[Setup]) -> tuple[Figure, Axes, list[str]]:
+    """A named row for each set-up, from the top down, and the colours of their engines."""
+    figure, [axes] = new_figure(analysis, heading, 1, 0.4 + 0.22 * len(setups))
+    axes.set_yticks(range(len(setups)), [_name(analysis, setup) for setup in setups])
+    axes.set(xlabel=measure, ylim=(len(setups) - 0.5, -0.5))
+    axes.grid(axis="x")
+    engines = [*map(str, analysis.experiment.engines)]
+    return figure, axes, [colour(engines.index(setup.engine)) for setup in setups]
 
 
 def _name(analysis: Analysis, setup: Setup) -> str:
