@@ -40,7 +40,7 @@ class Analysis:
         # The batches in which several streams vied for containers.
         self.crowds = [row for row in self.batches if row.typical.containers and len(row.typical.connections) > 1]
         self.scaling = scaling.series(self.timings)
-        self.gains = run.tuned and Gains(self.timings, self.effects, run.tuned.searches)
+        self.gains = Gains(self.timings, self.effects, run.tuned.searches) if run.tuned else None
         studies = [
             *(self.gains.sentences() if self.gains else []),
             *batches.sentences(self.batches, self.batch_effects, self.varied),
