@@ -145,6 +145,14 @@ def test_settings_that_went_wrong_once_give_way_to_the_next_best(tmp_path):
     assert variant.settings("mr", "q3") == analysis.experiment.variants["per-query"].settings("mr", "q3")
 
 
+def test_with_no_real_gain_there_is_no_tuned_variant(tmp_path):
+    records = RunFolder(RECORDED / "tuning").records()
+    folder = stored(tmp_path / "run", [each for each in records if each.type != "execution" or each.engine == "tez"])
+    analysis = write_report(folder.read(), folder.path, figures=False)
+    assert any(each.startswith("Nothing that was found for Tez") for each in analysis.sentences)
+    assert list(read_experiment(str(folder.path / "tuned/variants.yaml")).variants) == ["default"]
+
+
 def test_a_gain_that_is_not_clear_is_not_given_out():
     analysis = Analysis(RunFolder(RECORDED / "tuning").read())
     [tez] = [each for each in analysis.sentences if each.startswith("Nothing that was found for Tez")]
