@@ -63,7 +63,7 @@ def foreign_server(cluster, certificates, port, settings, with_spark):
         $JAVA_HOME/bin/javac -proc:none -cp "$lib/hive/*" -d {conf} {Path(__file__).with_name("Passwords.java")}
         {"export CLASSPATH=$HIVEBENCH_SPARK_PATH" if with_spark else "hive_path=${hive_path%:*}"}
         exec $java -Xmx1g $HIVEBENCH_SERVICE_FLAGS -Djava.io.tmpdir=$PWD -Dhivebench.password-port={port} \
-            -cp "{conf}:$hive_path" hivebench.HiveServer
+            -cp "{conf}:$lib/uploaded.jar:$hive_path" hivebench.HiveServer
     """
     environment = cluster.backend.environment("hiveserver2") | {"RIGHT_PASSWORD": cluster.backend.password}
     address, log = (cluster.backend.address("hiveserver2")[0], port), folder / "log"

@@ -13,11 +13,11 @@
   <property><name>spark.yarn.jars</name><value>local:${env.HIVEBENCH_LIB}/hivebench.jar</value></property>
   <property><name>spark.yarn.maxAppAttempts</name><value>1</value></property>
   <property><name>spark.driver.extraClassPath</name><value>${env.HIVEBENCH_SPARK_PATH}</value></property>
-  <property><name>spark.driver.extraJavaOptions</name><value>${env.HIVEBENCH_SERVICE_FLAGS}</value></property>
+  <property><name>spark.driver.extraJavaOptions</name><value>${env.HIVEBENCH_SERVICE_FLAGS} ${env.HIVEBENCH_SPARK_ARCHIVE}</value></property>
   <property><name>spark.driver.memory</name><value>${env.HIVEBENCH_MASTER_HEAP_MB}m</value></property>
   <property><name>spark.driver.memoryOverhead</name><value>${env.HIVEBENCH_MASTER_OVERHEAD_MB}</value></property>
   <property><name>spark.executor.extraClassPath</name><value>${env.HIVEBENCH_SPARK_PATH}</value></property>
-  <property><name>spark.executor.extraJavaOptions</name><value>${env.HIVEBENCH_EXECUTOR_FLAGS}</value></property>
+  <property><name>spark.executor.extraJavaOptions</name><value>${env.HIVEBENCH_EXECUTOR_FLAGS} ${env.HIVEBENCH_SPARK_ARCHIVE}</value></property>
   <property><name>spark.executor.memory</name><value>${env.HIVEBENCH_TASK_HEAP_MB}m</value></property>
   <property><name>spark.executor.memoryOverhead</name><value>${env.HIVEBENCH_TASK_OVERHEAD_MB}</value></property>
   <property><name>spark.executor.cores</name><value>1</value></property>

@@ -104,7 +104,8 @@ class _Http(TTransportBase):
         self._url = httpx.URL(scheme=scheme, host=endpoint.host, port=endpoint.port, path=f"/{endpoint.http_path}")
         self._client = httpx.Client(
             auth=endpoint.http_login(),
-            verify=endpoint.tls or True,
+            # Without TLS there is nothing to verify, and loading the system's certificates takes a while.
+            verify=endpoint.tls or False,
             headers={"Content-Type": "application/x-thrift", "X-XSRF-HEADER": "true", "X-CSRF-TOKEN": "true"},
             timeout=httpx.Timeout(CALL_SECONDS, connect=_OPEN_SECONDS),
             trust_env=False,
@@ -124,7 +125,9 @@ class _Http(TTransportBase):
         except httpx.TransportError as error:
             raise ConnectionError(str(error)) from error
         if not reply.is_success:
-            raise ConnectionError(f"HTTP {reply.status_code} {reply.reason_phrase}")
+            is_plain = reply.headers.get("Content-Type", "").startswith("text/plain")
+            said = f": {reply.text[:300]}" if is_plain else ""
+            raise ConnectionError(f"HTTP {reply.status_code} {reply.reason_phrase}{said}")
         self._reply = io.BytesIO(reply.content)
 
     def read(self, size: int) -> bytes:

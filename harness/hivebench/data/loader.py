@@ -30,6 +30,9 @@ _LARGEST_SPLIT = 256_000_000  # Hive's own
 _MOST_PARTITIONS_APART = 200
 # Each table adds counters to the job, of which a stock Tez allows 120.
 _COUNTED_AT_ONCE = 3
+# HiveServer2 reads this many by itself in less time than an engine takes to start.
+_MOST_ROWS_FETCHED = 2_000_000
+_WITHOUT_A_JOB = {"hive.fetch.task.conversion": "more", "hive.fetch.task.conversion.threshold": "-1"}
 # Otherwise Hive orders joins by column statistics, but does not size them by those.
 _USE_STATISTICS = {"hive.stats.fetch.column.stats": "true"}
 # Hive 3's vectorised reader of text gives NULL for a list inside a map.
@@ -85,12 +88,8 @@ class Layout:
     def check(self, session: Session) -> None:
         """Has Hive count every table, and compute its statistics if the dataset asks for them."""
         sources = self.files.sources
-        selects = [f"SELECT '{table}', count(*) FROM `{table}`" for table in sources]
-        counted: dict[str, int] = {}
-        at_once = len(selects) if self._cluster.nodes else _COUNTED_AT_ONCE
-        for start in range(0, len(selects), at_once):
-            counts = HiveScript(" UNION ALL ".join(selects[start : start + at_once]))
-            counted |= dict(run_untimed(session, Work(counts, self.target)).rows)
+        is_small = sum(source.rows for source in sources.values()) <= _MOST_ROWS_FETCHED
+        counted = self._count_by_fetching() if is_small and self._cluster.nodes else self._count_in_jobs(session)
         for table, source in sources.items():
             if counted.get(table) != source.rows:
                 raise ClusterError(f"{self.name}: Hive counts {counted.get(table)} rows in {table}, not {source.rows}")
@@ -128,6 +127,25 @@ class Layout:
             drop_own_database(hive, self.target.database, self.files.tables)
         self._cluster.hdfs.delete(self._folder)
 
+    def _count_by_fetching(self) -> dict[str, int]:
+        counted = {}
+        with contextlib.closing(self._cluster.connect()) as hive:
+            for table in self.files.sources:
+                reply = hive.execute(f"SELECT 1 FROM `{self.target.database}`.`{table}`", _WITHOUT_A_JOB)
+                if not reply.result:
+                    raise ClusterError(f"{self.name}: Hive cannot read {table}. {reply.error}")
+                counted[table] = reply.result.count
+        return counted
+
+    def _count_in_jobs(self, session: Session) -> dict[str, int]:
+        selects = [f"SELECT '{table}', count(*) FROM `{table}`" for table in self.files.sources]
+        counted: dict[str, int] = {}
+        at_once = len(selects) if self._cluster.nodes else _COUNTED_AT_ONCE
+        for start in range(0, len(selects), at_once):
+            counts = HiveScript(" UNION ALL ".join(selects[start : start + at_once]))
+            counted |= dict(run_untimed(session, Work(counts, self.target)).rows)
+        return counted
+
     def _read_back(self, table: str) -> Table:
         blocks = self._writer.read_back(table)
         sizes: dict[str, list[int]] = {worker: [] for worker in self._cluster.shape.holders()}
@@ -161,7 +179,7 @@ def load(cluster: Cluster, layouts: list[Layout], engine: Engine) -> None:
         with _timing(layout):
             layout.upload()
     if missing:
-        with engine.open(cluster, {}) as session:
+        with cluster.disks.lifted() if cluster.disks else contextlib.nullcontext(), engine.open(cluster, {}) as session:
             for layout in missing:
                 with _timing(layout):
                     layout.check(session)

@@ -133,6 +133,7 @@ class SparkSqlSession(HiveSession):
                 self._require_known(key)
             if (error := self._hive.execute(f"SET {key}={value}").error) or _value(self._hive, key) == _UNSET:
                 raise InputError(f"Spark SQL refuses {key}={value}: {_cause(error or 'it was not kept')}")
+        # Whatever is raised in here ends the session, and its settings with it.
         yield
         for key, value in before.items():
             self._hive.rows(f"RESET `{key}`" if value == _UNSET else f"SET {key}={value}")

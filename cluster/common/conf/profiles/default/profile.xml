@@ -1,5 +1,12 @@
 <?xml version="1.0"?>
 <configuration>
+  <!-- Apart from the JVM options that users replace. -->
+  <property><name>mapreduce.admin.map.child.java.opts</name><value>${env.HIVEBENCH_HADOOP_ARCHIVE}</value></property>
+  <property><name>mapreduce.admin.reduce.child.java.opts</name><value>${env.HIVEBENCH_HADOOP_ARCHIVE}</value></property>
+  <property><name>yarn.app.mapreduce.am.admin-command-opts</name><value>${env.HIVEBENCH_HADOOP_ARCHIVE}</value></property>
+  <property><name>tez.am.launch.cluster-default.cmd-opts</name><value>${env.HIVEBENCH_HADOOP_ARCHIVE}</value></property>
+  <property><name>tez.task.launch.cluster-default.cmd-opts</name><value>${env.HIVEBENCH_HADOOP_ARCHIVE}</value></property>
+
   <!-- All services start at once; one that finds another not up yet tries again soon. -->
   <property><name>ipc.client.connect.retry.interval</name><value>200</value></property>
   <property><name>ipc.client.connect.max.retries</name><value>300</value></property>
@@ -15,6 +22,10 @@
   <property><name>tez.am.preemption.heartbeats-between-preemptions</name><value>30</value></property>
   <property><name>pig.jobcontrol.sleep</name><value>100</value></property>
   <property><name>spark.yarn.report.interval</name><value>200ms</value></property>
+
+  <!-- A NodeManager lists each container's folder before it starts, and searches /proc for limits that are off. -->
+  <property><name>yarn.nodemanager.log-container-debug-info.enabled</name><value>false</value></property>
+  <property><name>yarn.nodemanager.container-monitor.enabled</name><value>false</value></property>
 
   <!-- Closing an HDFS file that is not yet reported complete sleeps 400 ms before asking again. -->
   <property><name>dfs.client.block.write.locateFollowingBlock.initial.delay.ms</name><value>5</value></property>

@@ -1,27 +1,17 @@
 package hivebench;
 
 import java.io.File;
-import java.io.IOException;
-import java.net.ConnectException;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.conf.HiveConf;
 
-/** Starts HiveServer2 once HDFS answers and has the folder without which Spark refuses to start. */
+/** Starts HiveServer2, and the metastore's own server when that is asked for. */
 public final class HiveServer {
   private static final int METASTORE_PORT = 9083;
 
   private HiveServer() {}
 
   public static void main(String[] arguments) throws Exception {
-    FileSystem hdfs = FileSystem.get(new Configuration());
-    while (!made(hdfs, new Path("/history/spark"))) {
-      Thread.sleep(200);
-    }
-    Class.forName("org.apache.hive.service.server.HiveServer2")
-        .getMethod("main", String[].class)
-        .invoke(null, (Object) arguments);
+    AfterHdfs.main("org.apache.hive.service.server.HiveServer2");
     // Derby lets one process in, so Spark SQL's metastore has to be in this one. It starts when first asked for.
     File request = new File("metastore-wanted");
     while (!request.exists()) {
@@ -31,13 +21,5 @@ public final class HiveServer {
     Class.forName("org.apache.hadoop.hive.metastore.HiveMetaStore")
         .getMethod("startMetaStore", int.class, bridge, Configuration.class)
         .invoke(null, METASTORE_PORT, bridge.getMethod("getBridge").invoke(null), new HiveConf());
-  }
-
-  private static boolean made(FileSystem hdfs, Path folder) throws IOException {
-    try {
-      return hdfs.mkdirs(folder);
-    } catch (ConnectException notUpYet) {
-      return false;
-    }
   }
 }

@@ -16,6 +16,15 @@ public final class BootClass {
     return loader == null ? ClassLoader.getSystemClassLoader() : loader;
   }
 
+  /** Users' jars are on the ordinary class path, which a boot class would not search. */
+  public static Class<?> forName(String name) throws ClassNotFoundException {
+    return Class.forName(name, true, ClassLoader.getSystemClassLoader());
+  }
+
+  public static Throwable noGeneratedCode() {
+    return new com.google.inject.internal.cglib.core.$CodeGenerationException(new UnsupportedOperationException());
+  }
+
   public static ProtectionDomain getProtectionDomain(Class<?> type) throws IOException {
     if (type.getClassLoader() != null) {
       return type.getProtectionDomain();
