@@ -1,5 +1,6 @@
 """What a run needs of any cluster, and the abilities that only some have."""
 
+import contextlib
 from abc import ABC, abstractmethod
 
 from hivebench.clients.hdfs import Hdfs
@@ -51,6 +52,10 @@ class Cluster(ABC):
     @abstractmethod
     def restore(self) -> None:
         """After a fault: makes the cluster usable again, or waits until it is."""
+
+    def without_disk_limits(self) -> contextlib.AbstractContextManager[None]:
+        """For work that is not timed."""
+        return self.disks.lifted() if self.disks else contextlib.nullcontext()
 
     def applications(self) -> set[str]:
         return self.yarn.running() if self.web.has("resourcemanager") else set()

@@ -49,10 +49,10 @@ class Managed(Cluster):
         log.info("Starting HDFS, YARN and Hive with %d workers (%s).", self.shape.workers, self.shape.backend)
         began = time.perf_counter()
         self.backend.start()
-        if not wait_for(lambda: not self.missing(), _START_SECONDS, every=0.5):
+        if not wait_for(lambda: not self.missing(), _START_SECONDS, every=0.3):
             raise ClusterError(f"The cluster was not up after {_START_SECONDS} seconds: {self.missing()}")
         self.start_seconds = time.perf_counter() - began
-        # HiveServer2 starts an idle application master of its own, and a single worker has no room for a second.
+        # A stock Hive 3 starts an idle application master of its own, and a single worker has no room for a second.
         self.control.clear()
         write_whole(self.backend.home / _LIMITS, json.dumps(measure_limits(self)))
 

@@ -179,7 +179,7 @@ def load(cluster: Cluster, layouts: list[Layout], engine: Engine) -> None:
         with _timing(layout):
             layout.upload()
     if missing:
-        with cluster.disks.lifted() if cluster.disks else contextlib.nullcontext(), engine.open(cluster, {}) as session:
+        with cluster.without_disk_limits(), engine.open(cluster, {}) as session:
             for layout in missing:
                 with _timing(layout):
                     layout.check(session)

@@ -14,6 +14,8 @@ class Splits:
     # What a block of the largest table holds, which is less than that if it is compressed.
     block_bytes: int
     blocks_per_task: int
+    # Whether files far smaller than a block may share a task.
+    pools_small_files: bool = False
 
 
 @dataclass(frozen=True)

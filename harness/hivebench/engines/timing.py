@@ -5,7 +5,7 @@ import logging
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
 from hivebench.clients.hiveserver2 import Reply, applications_in
@@ -34,6 +34,11 @@ class Work(NamedTuple):
     needs_plan: bool = False
     # The tables and folders to read back afterwards, and the most rows to fetch of each.
     to_read: dict[Output, int] = {}
+
+    def as_part(self, number: int, script: Script) -> "Work":
+        """Of a merged batch. The first is the scan, each of whose tasks leaves a small file for the others to read."""
+        splits = self.target.splits and replace(self.target.splits, pools_small_files=number > 0)
+        return self._replace(script=script, target=replace(self.target, splits=splits), to_read={})
 
 
 def measure(session: Session, work: Work) -> Measurement:

@@ -168,7 +168,8 @@ class LoadedCluster:
         runs = list(works.values())
         if twice:
             runs.append(runs[0])
-        warmup = warm_up(session, runs)
+        with self.cluster.without_disk_limits():
+            warmup = warm_up(session, runs)
         warmup.cluster = self._name
         self._folder.append(warmup)
 

@@ -107,7 +107,7 @@ def _merged(trial: Trial, merging: Merged, loaded: LoadedCluster, recorder: Reco
             yield from (recorder.failed(each, now(), failure) for each in planned)
             continue
         session, cell = loaded.sessions.warm(trial.session, planned[0].engine), planned[0].cell
-        work = _work(trial, cell, loaded, recorder)._replace(script=script, to_read={})
+        work = _work(trial, cell, loaded, recorder).as_part(len(parts), script)
         with awake():
             measured = time_script(session, work, clean_ups)
         # A query that was a branch of the scan has only its rows to fetch.

@@ -1,6 +1,5 @@
 """Runs a query, untimed, until its time has stopped falling. docs/method.md has the rule."""
 
-import contextlib
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -49,7 +48,7 @@ class Warming:
         start, first = time.perf_counter(), self._seconds(units[0])
         self._warmed.cold_seconds = first if units[0] == trial.cells else None
         if asked or self._may_repeat_freely:
-            with cluster.disks.lifted() if cluster.disks else contextlib.nullcontext():
+            with cluster.without_disk_limits():
                 self._repeat(units, asked)
         self._sessions.warm(trial.session, self._engine)
         self._sessions.steady |= {cell for unit in units for cell in unit}
@@ -105,5 +104,5 @@ class Warming:
         if self._loaded.experiment.manner(unit[0].variant) != "merged":
             return [[work] for work in works.values()]
         merging = merged(self._loaded.experiment, unit)
-        parts = [works[unit[0].query]._replace(script=part.script) for part in merging.parts]
+        parts = [works[unit[0].query].as_part(number, part.script) for number, part in enumerate(merging.parts)]
         return list(filter(None, [parts, *([works[query]] for query in merging.alone)]))

@@ -88,7 +88,7 @@ class Tez(HiveEngine):
         """A task for each block. Tez groups blocks node by node, so any grouping would make the
         number of tasks depend on the placement."""
         # Far below, as Tez sizes an ORC split by the columns that the query reads.
-        below_a_block = str(splits.block_size // 1024)
+        below_a_block = str(splits.block_size // (16 if splits.pools_small_files else 1024))
         return {
             "mapreduce.input.fileinputformat.split.minsize": str(splits.block_size),
             "tez.grouping.min-size": below_a_block,

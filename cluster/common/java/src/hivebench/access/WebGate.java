@@ -102,7 +102,12 @@ public final class WebGate {
     String length = headers.getOrDefault("Content-Length", Arrays.asList("0")).get(0);
     if (headers.containsKey("Transfer-Encoding") || !length.equals("0")) {
       node.setDoOutput(true);
-      node.setChunkedStreamingMode(BUFFER);
+      if (length.equals("0")) {
+        node.setChunkedStreamingMode(BUFFER);
+      } else {
+        // Thrift answers before the closing chunk, and Jetty then hangs up on a connection that is to be used again.
+        node.setFixedLengthStreamingMode(Long.parseLong(length));
+      }
       // Neither body is closed after a failure, which would pass a part off as the whole.
       IOUtils.copyLarge(client.getRequestBody(), node.getOutputStream(), new byte[BUFFER]);
       node.getOutputStream().close();
