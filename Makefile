@@ -54,4 +54,8 @@ lock: .venv/installed
 	@$(PYTHON) -m venv .venv
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock uv
 	@$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.lock --editable .
+ifdef PYTHONDONTWRITEBYTECODE
+	@# Otherwise every command would compile its libraries anew, which takes seconds.
+	@$(BIN)/python -m compileall -qq -j0 -x '/tests?/' .venv/lib harness || true
+endif
 	@touch $@

@@ -1,6 +1,5 @@
 """Query times under one profile, and the figures that compare the two."""
 
-import logging
 from collections.abc import Iterator
 from statistics import geometric_mean, median
 
@@ -17,8 +16,6 @@ from hivebench.experiment.model import ExperimentSpec
 from hivebench.experiment.resolve import resolve
 from hivebench.experiment.workload import script_for, warmup_for
 from hivebench.sql.script import HiveScript, Script
-
-log = logging.getLogger("hivebench.perf")
 
 SMALL, LARGE = ["q6", "q12", "q14"], ["q6", "q14"]
 # What is timed, in order, on each engine at each scale.
@@ -59,7 +56,6 @@ def time_queries(cluster: Managed) -> Medians:
                 for query in queries:
                     times.setdefault(query, []).append(_seconds(session, tpch_script(query, scale), loaded[scale]))
                 medians[engine, scale] = {query: median(seconds) for query, seconds in times.items()}
-                log.info("%s, %s, scale %g: %s", cluster.shape.profile, engine, scale, times)
     return medians
 
 
@@ -72,7 +68,7 @@ def profile_figures(default: Medians, stock: Medians) -> Iterator[Figure]:
         if ENGINES[engine].keeps_containers:
             yield Figure(f"{name}, default over stock", f"{ratio:.2f}×", basis, "at most 1.0×")
         else:
-            yield Figure(f"{name}, stock over default", f"{1 / ratio:.2f}×", basis, "at least 3×")
+            yield Figure(f"{name}, stock over default", f"{1 / ratio:.2f}×", basis, "5×")
 
 
 def _seconds(session: Session, script: Script, target: Target) -> float:

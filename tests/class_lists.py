@@ -28,7 +28,7 @@ if __name__ == "__main__":
         Path(scratch, "classes.yaml").write_text(EXPERIMENT % runtime.hive)
         try:
             flags.write_text(usual.replace("-Xshare:auto", f"-Xshare:off -XX:DumpLoadedClassList={scratch}/$1-%p"))
-            command = [sys.executable, "-m", "hivebench", "run", "classes.yaml", "--backend", "local", *sys.argv[2:]]
+            command = [sys.executable, "-m", "hivebench", "run", "classes.yaml", "--backend", "local"]
             subprocess.run(command, cwd=scratch, check=True)
         finally:
             flags.write_text(usual)

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that each starts quickly."""
 
+import gc
 import json
 import logging
 import re
@@ -348,6 +349,8 @@ def _kept_cluster() -> "Managed":
 
 
 def main() -> None:
+    # By default, a tenth of a report's time goes on looking for cycles among libraries and records.
+    gc.set_threshold(50_000)
     logger = logging.getLogger("hivebench")
     handler = logging.StreamHandler()
     handler.setFormatter(_MaskingFormatter())

@@ -6,8 +6,10 @@ import os
 import random
 import re
 import struct
+import subprocess
 from datetime import datetime
 from decimal import Decimal
+from pathlib import Path
 
 import generated_rows
 import pytest
@@ -15,6 +17,7 @@ from conftest import experiment_file, hivebench, write_files
 from real import attached_as_status_says, beeline, kept_cluster
 
 from hivebench import load
+from hivebench.cluster import runtime
 from hivebench.results.folder import RunFolder
 from hivebench.sql.context import ScriptContext
 from hivebench.sql.script import HiveScript
@@ -168,6 +171,26 @@ def test_scripts_find_their_files_serdes_and_transactions_and_leave_the_loaded_t
     variants = "variants: {orc: {variables: {as: ORC}}, parquet: {variables: {as: PARQUET}}}\n"
     runs = run(tmp_path, ONCE + variants + "only: [{variant: orc}, {query: stored}]", files)
     assert list(runs.status) == ["ok"] * (len(scripts) + 1)
+
+
+@pytest.mark.slow
+def test_every_engine_finds_a_users_function_and_the_serdes_under_their_own_jvm_options(tmp_path, cluster):
+    java, lib = runtime.java_home() / "bin", runtime.Runtime().folder / "target/lib"
+    source = Path(__file__).with_name("Shout.java")
+    subprocess.run([java / "javac", "-proc:none", "-cp", f"{lib}/hive/*", "-d", tmp_path, source], check=True)
+    subprocess.run([java / "jar", "cf", "shout.jar", "Shout.class"], cwd=tmp_path, check=True)
+    files = {
+        "queries/function.sql": "ADD JAR shout.jar; CREATE TEMPORARY FUNCTION shout AS 'Shout';"
+        "SELECT shout(max(shout(town))) AS loudest FROM sales WHERE id = 1",
+        "expected/function.csv": "loudest\nax!!\n",
+        "queries/json.sql": "CREATE TABLE o (k INT) ROW FORMAT SERDE 'org.apache.hive.hcatalog.data.JsonSerDe';"
+        "INSERT INTO o SELECT id FROM sales; SELECT max(k) FROM o",
+    }
+    keys = ("mapreduce.map.java.opts", "mapreduce.reduce.java.opts", "hive.tez.java.opts")
+    variant = dict.fromkeys(keys, "-Xmx700m -XX:+UseG1GC") | {"spark.executor.extraJavaOptions": "-XX:+UseG1GC"}
+    variants = f"variants: {json.dumps({'ours': {}, 'theirs': variant})}\n"
+    only = "only: [{variant: theirs}, {query: function}]"
+    assert list(run(tmp_path, f"rounds: 1\nwarmups: 0\n{variants}{only}", SALES | files).status) == ["ok"] * 9
 
 
 ETL = """

@@ -192,7 +192,7 @@ def test_a_second_run_cannot_write_into_the_folder_whatever_its_cache(copy, tmp_
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     before = copy.record.read_bytes()
     with copy.locked():
-        done = hivebench("run", ROOT / "benchmarks/repeated.yaml", "--out", copy.path, "--backend", "local")
+        done = hivebench("run", ROOT / "tests/recorded/repeated.yaml", "--out", copy.path, "--backend", "local")
     assert (done.returncode, "Another hivebench is writing to" in done.stderr) == (3, True), done.stderr
     assert copy.record.read_bytes() == before
 

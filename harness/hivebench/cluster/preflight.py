@@ -9,7 +9,7 @@ from hivebench.errors import ClusterError
 from hivebench.paths import cache
 
 # Of the jars as they are downloaded and as they are laid out, and then of logs and shuffle files.
-_RUNTIME_BYTES, _WORKING_BYTES = 2e9, 0.5e9
+_RUNTIME_BYTES, _WORKING_BYTES = 2.3e9, 0.5e9
 # A little swapping is slow, but works.
 _ENOUGH = 0.8
 

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from hivebench.report import figures, layouts, page_data, words
+from hivebench.report import layouts, page_data, words
 from hivebench.report.analysis import Analysis
 from hivebench.report.compare import Comparison
 from hivebench.report.effects import Effect
@@ -49,7 +49,7 @@ def report_page(analysis: Analysis, is_live: bool = False) -> str:
         saving=saving,
         cells=cells,
         RatioAxis=RatioAxis,
-        figure=functools.partial(figures.as_address, analysis),
+        figure=functools.partial(_figure, analysis),
         workload=layouts.workload_name(analysis.experiment),
         checks=page_data.checks(analysis.run),
         placed=layouts.placed(analysis.run),
@@ -70,3 +70,10 @@ def comparison_page(comparison: Comparison, names: tuple[str, str]) -> str:
 def _packed(data: dict[str, Any]) -> str:
     """Plans shrink tenfold, and no user's text can end a script element in base 64."""
     return base64.b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)).decode()
+
+
+def _figure(analysis: Analysis, name: str) -> str:
+    # Imported late: most pages have none, and the plotting libraries take a second to load.
+    from hivebench.report.figures import as_address
+
+    return as_address(analysis, name)

@@ -1,5 +1,6 @@
 """A run as pandas frames and CSV files."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -87,7 +88,10 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     safe = frame.copy()
     for column in frame.select_dtypes(include=["object", "string"]):
-        safe[column] = frame[column].replace(r"^(\s*[=+\-@])", r"'\1", regex=True)
+        # Each distinct text once, as most are names that repeat.
+        formulas = [each for each in frame[column].unique() if isinstance(each, str) and re.match(r"\s*[=+\-@]", each)]
+        if formulas:
+            safe[column] = frame[column].map({each: f"'{each}" for each in formulas}).fillna(frame[column])
     safe.to_csv(path, index=False, lineterminator="\n")
 
 

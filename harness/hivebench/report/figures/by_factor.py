@@ -3,7 +3,6 @@
 from statistics import geometric_mean
 
 import pandas as pd
-import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -11,6 +10,7 @@ from hivebench.report.analysis import Analysis, Number
 from hivebench.report.effects import Effect, Setup
 from hivebench.report.figures import canvas
 from hivebench.report.figures.canvas import MOST, new_figure
+from hivebench.report.figures.light_seaborn import sns
 from hivebench.report.layouts import placed
 from hivebench.report.words import MUTED, level
 

@@ -1,7 +1,6 @@
 """Figures with a column for each query."""
 
 import pandas as pd
-import seaborn as sns
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
@@ -9,6 +8,7 @@ from hivebench.report.analysis import Analysis
 from hivebench.report.effects import Setup
 from hivebench.report.figures import canvas
 from hivebench.report.figures.canvas import MOST, SPAN, new_figure
+from hivebench.report.figures.light_seaborn import sns
 from hivebench.report.words import MUTED
 
 # With more queries than this, each comparison gets a panel of its own.

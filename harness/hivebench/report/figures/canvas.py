@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FormatStrFormatter, NullLocator
 
 from hivebench.report.analysis import Analysis
+from hivebench.report.figures.light_seaborn import sns
 from hivebench.report.layouts import workload_name
 from hivebench.report.words import counted, engine_colour, ratio_range, ratio_ticks
 from hivebench.stats.ratios import Ratio

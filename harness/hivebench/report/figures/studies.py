@@ -2,13 +2,13 @@
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from hivebench.report.analysis import Analysis
 from hivebench.report.figures import canvas
 from hivebench.report.figures.canvas import MOST, SPAN, new_figure
+from hivebench.report.figures.light_seaborn import sns
 from hivebench.report.words import colour, engine_colour
 
 
