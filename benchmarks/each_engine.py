@@ -9,7 +9,7 @@ _COMMON = "rounds: 1\nwarmups: 1\ndatasets: {usual: {scale: 0.1}, tenfold: {scal
 _RUNS = {
     "Hive 3": "queries: 14",
     "Hive 4": "queries: 14\nengines: [mr, tez, llap, spark-sql]\ncluster: {hive: 4}",
-    "Pig": "workload: pig\ntables: tpch\nqueries: discounts\nengines: mr",
+    "Pig": "workload: workloads/pig\ntables: tpch\nqueries: discounts\nengines: mr",
 }
 
 

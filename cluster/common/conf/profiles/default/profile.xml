@@ -1,9 +1,9 @@
 <?xml version="1.0"?>
 <configuration>
   <!-- Apart from the JVM options that users replace. -->
-  <property><name>mapreduce.admin.map.child.java.opts</name><value>${env.HIVEBENCH_HADOOP_ARCHIVE}</value></property>
-  <property><name>mapreduce.admin.reduce.child.java.opts</name><value>${env.HIVEBENCH_HADOOP_ARCHIVE}</value></property>
-  <property><name>yarn.app.mapreduce.am.admin-command-opts</name><value>${env.HIVEBENCH_HADOOP_ARCHIVE}</value></property>
+  <property><name>mapreduce.admin.map.child.java.opts</name><value>${env.HIVEBENCH_MAPREDUCE_ARCHIVE}</value></property>
+  <property><name>mapreduce.admin.reduce.child.java.opts</name><value>${env.HIVEBENCH_MAPREDUCE_ARCHIVE}</value></property>
+  <property><name>yarn.app.mapreduce.am.admin-command-opts</name><value>${env.HIVEBENCH_MAPREDUCE_ARCHIVE}</value></property>
   <property><name>tez.am.launch.cluster-default.cmd-opts</name><value>${env.HIVEBENCH_HADOOP_ARCHIVE}</value></property>
   <property><name>tez.task.launch.cluster-default.cmd-opts</name><value>${env.HIVEBENCH_HADOOP_ARCHIVE}</value></property>
 
