@@ -349,7 +349,7 @@ def _kept_cluster() -> "Managed":
 
 
 def main() -> None:
-    # By default, a tenth of a report's time goes on looking for cycles among libraries and records.
+    # Loading libraries and records makes many objects and few cycles, so look for those less often.
     gc.set_threshold(50_000)
     logger = logging.getLogger("hivebench")
     handler = logging.StreamHandler()

@@ -108,7 +108,7 @@ def _package(folder: Path) -> None:
     environment = {**os.environ, "JAVA_HOME": str(java_home()), "MAVEN_OPTS": flags}
     # Maven would otherwise keep a damaged download, and remember a failed one for a day.
     options = ["--batch-mode", "--quiet", "--strict-checksums", "--update-snapshots"]
-    # Otherwise it downloads a thousand descriptions of jars one after another.
+    # Otherwise it downloads the descriptions of its jars one after another.
     options += ["-Daether.dependencyCollector.impl=bf", "-Daether.connector.basic.threads=10"]
     command = [str(maven / "bin/mvn"), *options, "--global-settings", "maven-settings.xml", "package"]
     _step("Maven", command, folder, environment)
