@@ -107,6 +107,6 @@ def test_a_spark_job_that_ends_before_hive_names_its_application_is_found_in_the
     log = "\n".join(line for line in lines if "application_" not in line)
     spark = SparkEventLog(SimpleNamespace(hdfs=hdfs))
     assert spark.history(log) is None
-    spark.note_application(earlier["operation.log"].decode())
+    spark.note_log(earlier["operation.log"].decode())
     hdfs.application, hdfs.content = spark.application_of(""), earlier["events.jsonl"] + quick["events.jsonl"]
     assert spark.history(log) == {"events.jsonl": quick["events.jsonl"]}

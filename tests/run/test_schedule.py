@@ -7,8 +7,9 @@ import pytest
 from stand_in import StandIn
 
 from hivebench import load
+from hivebench.engines.timing import warm_up
 from hivebench.results.folder import RunFolder
-from hivebench.run import schedule
+from hivebench.run import loaded_cluster, schedule
 from hivebench.run.warming import is_steady
 
 TOTAL = "engines: tez\nqueries: total\n"
@@ -52,6 +53,16 @@ def test_a_query_is_timed_once_its_time_has_stopped_falling_and_its_cold_time_is
     monkeypatch.setattr("hivebench.run.loaded_cluster.LoadedCluster.warms_until_steady", True)
     [execution] = cluster.run(tmp_path, TOTAL + "rounds: 1").executions
     assert (execution.warmups, execution.cold_seconds) == (7, pytest.approx(3 * execution.seconds))
+
+
+@pytest.mark.parametrize(("is_repeatable", "count"), [(True, 1), (False, 2)])
+def test_a_session_is_warmed_twice_for_a_script_that_cannot_warm_itself(tmp_path, monkeypatch, is_repeatable, count):
+    scripts = []
+    monkeypatch.setattr(loaded_cluster.LoadedCluster, "warms_until_steady", True)
+    monkeypatch.setattr(loaded_cluster.LoadedCluster, "is_repeatable", lambda *_: is_repeatable)
+    monkeypatch.setattr(loaded_cluster, "warm_up", lambda session, runs: scripts.extend(runs) or warm_up(session, runs))
+    StandIn().run(tmp_path, TOTAL + "rounds: 1")
+    assert len(scripts) == count
 
 
 def test_on_a_shared_cluster_it_is_warmed_once_unless_more_is_asked_for(tmp_path):

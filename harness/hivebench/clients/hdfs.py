@@ -135,19 +135,19 @@ class Hdfs:
             after = {"startAfter": entries[-1]["pathSuffix"]}
         if "LISTSTATUS_BATCH" in self._unknown:
             # Every server knows this call, so a refusal of it is an error and not an empty folder.
-            whole = self._web.ask(
-                "namenode", self._as_decoded(folder), accepted=[_MISSING], params={"op": "LISTSTATUS"}
-            )
+            whole = self._get(folder, "LISTSTATUS", [_MISSING])
             yield from whole.json()["FileStatuses"]["FileStatus"] if whole.is_success else []
 
     def _if_known(self, path: str, call: str, accepted: list[int] | None = None, **options: str) -> Any:
         if call in self._unknown:
             return None
-        statuses = [_UNKNOWN_CALL, *(accepted or [])]
-        reply = self._web.ask("namenode", self._as_decoded(path), accepted=statuses, params={"op": call, **options})
+        reply = self._get(path, call, [_UNKNOWN_CALL, *(accepted or [])], **options)
         if reply.status_code == _UNKNOWN_CALL:
             self._unknown.add(call)
         return reply.json() if reply.is_success else None
+
+    def _get(self, path: str, call: str, accepted: list[int], **options: str) -> httpx.Response:
+        return self._web.ask("namenode", self._as_decoded(path), accepted=accepted, params={"op": call, **options})
 
     def _as_decoded(self, path: str) -> str:
         return _url(path, self._decodings if "%" in path or "+" in path else 1)

@@ -23,7 +23,6 @@ class HistorySource(ABC):
     is_late: ClassVar[bool] = False
     # Why the last history could not be had.
     refusal: str | None = None
-    _last_application: str | None = None
 
     def __init__(self, cluster: Cluster) -> None:
         self.cluster, self.hdfs = cluster, cluster.hdfs
@@ -40,14 +39,8 @@ class HistorySource(ABC):
     @abstractmethod
     def jobs(history: History) -> list[Job]: ...
 
-    def note_application(self, log: str) -> None:
+    def note_log(self, log: str) -> None:  # noqa: B027
         """It is given every log of its session, the untimed ones too."""
-        self._last_application = self.application_of(log)
-
-    def application_of(self, log: str) -> str | None:
-        """Hive names none for a job that ends between two of its polls. That ran in the last one that was named."""
-        named = re.search(r"application_\d+_\d+", log)
-        return named[0] if named else self._last_application
 
     def totals(self, jobs: list[Job]) -> dict[str, float]:
         """The measures that cannot be summed from these jobs' tasks."""

@@ -63,7 +63,7 @@ class Session(contextlib.AbstractContextManager["Session"]):
         if not self.control:
             self.applications |= applications_in(log)
         if self.histories:
-            self.histories.note_application(log)
+            self.histories.note_log(log)
 
     def effective_settings(self) -> Settings:
         return self.settings

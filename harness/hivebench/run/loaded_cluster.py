@@ -158,12 +158,13 @@ class LoadedCluster:
         scripts = dict.fromkeys(script_of(experiment, cell) for cell in self.cells)
         return chosen, [(str(script.where), *each) for script in scripts for each in script.settings.items()]
 
-    def _warm_up(self, session: Session, twice: bool) -> None:
+    def _warm_up(self, session: Session, is_timed: bool) -> None:
         """Each format has its own reader, whose first use would otherwise be timed."""
         engine, experiment = session.engine, self.experiment
         log.info("Warming up %s.", engine.title)
         works: dict[object, Work] = {}
-        for cell in (cell for cell in self.cells if engine_of(experiment, cell) is engine):
+        cells = [cell for cell in self.cells if engine_of(experiment, cell) is engine]
+        for cell in cells:
             dataset = experiment.datasets[cell.dataset]
             reader = (dataset.format, dataset.codec) if engine.keeps_containers else None
             if reader not in works:
@@ -172,7 +173,8 @@ class LoadedCluster:
                 works[reader] = Work(script, self._targets[cell.dataset], timeout=max(experiment.timeout, 600))
         runs = list(works.values())
         # Queries that are warmed until they are steady finish the job themselves.
-        if twice and not self.warms_until_steady:
+        warm_themselves = self.warms_until_steady and all(map(self.is_repeatable, cells))
+        if is_timed and engine.keeps_containers and not warm_themselves:
             runs.append(runs[0])
         with self.cluster.without_disk_limits():
             warmup = warm_up(session, runs)

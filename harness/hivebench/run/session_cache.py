@@ -16,7 +16,7 @@ _PRUNE_EVERY = 10
 
 
 class SessionCache:
-    """It holds one session at most. `warm_up` takes a new one, and whether to run its first script twice."""
+    """It holds one session at most. `warm_up` takes a new one, and whether trials will be timed in it."""
 
     def __init__(
         self, cluster: Cluster, warm_up: Callable[[Session, bool], None], record: Callable[[LateJobs], None]
@@ -44,7 +44,7 @@ class SessionCache:
         self.close()
         for engine in dict.fromkeys(each.engine for each in trial.executions):
             if engine.name not in self._warmed:
-                self._open(engine, {}, twice=False)
+                self._open(engine, {}, is_timed=False)
                 self.close()
 
     def warm(self, key: SessionKey, engine: Engine) -> Session:
@@ -55,7 +55,7 @@ class SessionCache:
             raise earlier
         self._key = key
         try:
-            return self._open(engine, dict(key.settings), twice=engine.keeps_containers)
+            return self._open(engine, dict(key.settings), is_timed=True)
         except SessionFailed as failure:
             self._failures[engine, key.settings] = failure
             self.close(is_interrupted=True)
@@ -73,11 +73,11 @@ class SessionCache:
                 if session.histories and (jobs := session.histories.late_jobs()):
                     self._record(LateJobs(jobs=jobs))
 
-    def _open(self, engine: Engine, settings: Settings, twice: bool) -> Session:
+    def _open(self, engine: Engine, settings: Settings, is_timed: bool) -> Session:
         self._services.enter_context(engine.services(self._cluster, settings))
         self._session = session = engine.open(self._cluster, settings)
         # Only the services have JVMs to warm for an engine that starts its own for every job.
         if engine.keeps_containers or engine.name not in self._warmed:
-            self._warm_up(session, twice)
+            self._warm_up(session, is_timed)
             self._warmed.add(engine.name)
         return session

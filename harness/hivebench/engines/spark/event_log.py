@@ -7,7 +7,8 @@ from typing import Any
 
 from hivebench.clients.hiveserver2 import Reply
 from hivebench.cluster.cluster import Cluster
-from hivebench.engines.history import History, HistorySource, query_ids
+from hivebench.engines.history import History, query_ids
+from hivebench.engines.spark.application import FollowsApplication
 from hivebench.errors import ClusterError
 from hivebench.results.jobs import EXECUTORS_RELEASED, Job, Task
 
@@ -16,7 +17,7 @@ HIVES_ROWS = "HIVE_RECORDS_IN"
 _FILE = "events.jsonl"
 
 
-class SparkEventLog(HistorySource):
+class SparkEventLog(FollowsApplication):
     folder = "/history/spark"
 
     def __init__(self, cluster: Cluster) -> None:
@@ -26,9 +27,10 @@ class SparkEventLog(HistorySource):
 
     def causes(self, failed: Reply, history: History) -> list[str]:
         # Spark tells Hive of a failed task without its exception.
-        if "UnknownReason" not in f"{failed.error} {failed.log}" or not self.cluster.nodes:
+        application = self.application_of(failed.log)
+        if "UnknownReason" not in f"{failed.error} {failed.log}" or not application or not self.cluster.nodes:
             return []
-        logs = f"logs/userlogs/{self.application_of(failed.log)}/*/stderr"
+        logs = f"logs/userlogs/{application}/*/stderr"
         found = self.cluster.nodes.run_on_workers(f"grep -h -A1 'Exception in task' {logs} </dev/null | tail -1")
         return list(dict.fromkeys(line.strip()[:600] for line in found if line.strip()))
 

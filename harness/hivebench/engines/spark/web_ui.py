@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from hivebench.engines.history import History, ServedHistory
+from hivebench.engines.spark.application import FollowsApplication
 from hivebench.engines.spark.event_log import HIVES_ROWS, LOCALITY, job_numbers
 from hivebench.results.jobs import Job, Task
 
@@ -18,7 +19,7 @@ _KEPT = {
 _OUTCOME = {"SUCCESS": "succeeded", "FAILED": "failed", "KILLED": "killed"}
 
 
-class SparkWebUi(ServedHistory):
+class SparkWebUi(ServedHistory, FollowsApplication):
     node = "resourcemanager"
 
     def fetch(self, log: str) -> History | None:
