@@ -79,25 +79,28 @@ def test_sigterm_stops_our_cluster_and_leaves_a_report(command, tmp_path):
 
 def test_a_dead_worker_and_a_dead_hiveserver2_are_recorded_and_the_query_is_tried_again(command, tmp_path):
     with in_second_query(command(OWN + "queries: [quick, slow]")) as process:
-        kill_node("worker1")
-        await_line(process, "Warming up")
+        # HiveServer2 then cannot close the session, and the run must not wait for that.
+        [worker] = {
+            each.environ()["HIVEBENCH_NODE"] for each in cluster_processes() if "DAGAppMaster" in str(each.cmdline())
+        }
+        kill_node(worker)
         record = RunFolder(tmp_path / "run")
         assert wait_for(lambda: len(record.read().warmups) == 2, 120)
         time.sleep(2)
         kill_node("hiveserver2")
         run = outcome(process, tmp_path)
-    assert [each.error.split()[:2] for each in run.voided] == [["worker1", "stopped."], ["hiveserver2", "stopped."]]
+    assert [each.error.split()[:2] for each in run.voided] == [[worker, "stopped."], ["hiveserver2", "stopped."]]
     assert list(load(tmp_path / "run").runs.status) == ["ok", "failed", "failed", "ok"]
     # Each restored cluster had its blocks read back before it was warmed up.
     kinds = [each.type for each in record.records() if each.type != "plan"]
     assert kinds[-8:] == ["start", "dataset", "warmup", "execution"] * 2
-    assert "The cluster was restored 2 times: worker1 stopped and" in (tmp_path / "run/report.html").read_text()
+    assert f"The cluster was restored 2 times: {worker} stopped and" in (tmp_path / "run/report.html").read_text()
     assert cluster_processes() == []
 
 
 def test_ten_kills_at_random_moments_lose_and_repeat_nothing(command, tmp_path):
     arguments, before, draw = command(OWN + "queries: quick", rounds=1), listening(), random.Random(8)
-    variants = ", ".join(f"v{number}: " for number in range(30))
+    variants = ", ".join(f"v{number}: " for number in range(100))
     arguments[1].write_text(f"{arguments[1].read_text()}\nvariants: {{{variants}}}")
     record, finished = RunFolder(tmp_path / "run"), []
     # Starting takes far longer than the queries, so half of the moments are drawn from each.

@@ -4,7 +4,7 @@ import contextlib
 import re
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -28,6 +28,8 @@ from hivebench.errors import ClusterError, HivebenchError
 
 _BUSY = (TOperationState.INITIALIZED_STATE, TOperationState.PENDING_STATE, TOperationState.RUNNING_STATE)
 _WATCH_SECONDS = 10
+# Closing a session whose application master died with its node takes the server over ten minutes.
+_ABANDON_SECONDS = 10
 APACHE_HIVE = "Apache Hive"
 
 
@@ -166,7 +168,7 @@ class Hive:
         self._transport.close()
         with (
             contextlib.suppress(TException, OSError, EOFError, HivebenchError),
-            contextlib.closing(open_transport(self._endpoint)) as transport,
+            contextlib.closing(open_transport(replace(self._endpoint, call_seconds=_ABANDON_SECONDS))) as transport,
         ):
             transport.open()
             TCLIService.Client(TBinaryProtocol(transport)).CloseSession(

@@ -35,6 +35,8 @@ class Endpoint:
     kerberos: Kerberos | None = None
     principal: str = ""
     protection: str | None = None
+    # For which it waits for a reply.
+    call_seconds: float = CALL_SECONDS
 
     def http_login(self) -> httpx.Auth:
         if self.kerberos:
@@ -72,7 +74,8 @@ class _Stream(TTransportBase):
     """Thrift's own sockets replace the cause of a failed connection with a message that has none."""
 
     def __init__(self, endpoint: Endpoint) -> None:
-        self._socket = socket.create_connection((endpoint.host, endpoint.port), _OPEN_SECONDS)
+        self._call_seconds = endpoint.call_seconds
+        self._socket = socket.create_connection((endpoint.host, endpoint.port), min(_OPEN_SECONDS, self._call_seconds))
         if endpoint.tls:
             self._socket = endpoint.tls.wrap_socket(self._socket, server_hostname=endpoint.host)
 
@@ -86,7 +89,7 @@ class _Stream(TTransportBase):
         if not (received := self._socket.recv(size)):
             raise EOFError("the server closed the connection")
         # A server that speaks another protocol may never answer. This one has, so it gets its time.
-        self._socket.settimeout(CALL_SECONDS)
+        self._socket.settimeout(self._call_seconds)
         return received
 
     def write(self, content: bytes) -> None:
@@ -107,7 +110,7 @@ class _Http(TTransportBase):
             # Without TLS there is nothing to verify, and loading the system's certificates takes a while.
             verify=endpoint.tls or False,
             headers={"Content-Type": "application/x-thrift", "X-XSRF-HEADER": "true", "X-CSRF-TOKEN": "true"},
-            timeout=httpx.Timeout(CALL_SECONDS, connect=_OPEN_SECONDS),
+            timeout=httpx.Timeout(endpoint.call_seconds, connect=_OPEN_SECONDS),
             trust_env=False,
         )
         self._request, self._reply = bytearray(), io.BytesIO()
