@@ -88,6 +88,25 @@ def test_a_quarter_more_time_is_found_nine_times_in_ten(measured_noise, queries,
     assert (found >= 0.9, covered >= 0.93) == (True, True)
 
 
+@pytest.mark.parametrize(("queries", "looks_repeatedly"), [(22, False), (3, True), (1, True)])
+def test_a_time_just_beyond_the_threshold_is_seldom_called_the_same(measured_noise, queries, looks_repeatedly):
+    reports = (report(measured_noise, seed, 1.11, queries, looks_repeatedly) for seed in range(REPORTS))
+    called = fmean(each.verdict == "same" for suites, _ in reports for each in suites)
+    print(f"called the same {called:.1%}")
+    assert called <= 0.025
+
+
+def test_many_comparisons_make_a_difference_harder_to_claim_and_being_the_same_no_harder():
+    def judged(value, others):
+        ratios = [Ratio.of(Estimate(math.log(each), Variance(0.02**2, 20), 21), FIXED) for each in (value, *others)]
+        judge_suites(ratios, FIXED)
+        return ratios[0]
+
+    assert (judged(1.06, []).verdict, judged(1.06, [1] * 40).verdict) == ("slower", "undecided")
+    same = judged(1.05, [1] * 40)
+    assert (same.verdict, same.low, same.high) == ("same", 1, judged(1.05, []).high)
+
+
 @pytest.mark.parametrize("count", [2, 3])
 def test_suites_that_share_their_noise_are_not_misled_though_some_are_twice_as_noisy(measured_noise, count):
     """Six variants of one query against one baseline."""

@@ -94,15 +94,24 @@ class Ratio:
         else:
             self.verdict = "slower" if self.low > 1 else "faster" if self.high < 1 else "undecided"
 
+    def try_for_same(self, standard: Standard) -> None:
+        """A family's correction guards against false differences. Being the same is judged by the ratio's own level."""
+        # No difference was found, so its interval is stretched to 1.
+        alone = replace(self, is_resolvable=False)
+        alone.judge(standard, ALPHA)
+        if alone.verdict == "same":
+            self.low, self.high, self.verdict = alone.low, alone.high, "same"
+
     def sessions_needed(self, standard: Standard) -> int | None:
         """In all, to decide it at the last of repeated looks, if its value and its noise stay as they are."""
         if not self.estimate or not self.is_tested:
             return None
         value, (variance, freedom), sessions = self.estimate
-        room = max(abs(value) * self.is_resolvable, math.log(1 + standard.threshold) - abs(value))
+        last = standard._replace(looks_repeatedly=True, is_last_look=True)
         for count in range(sessions + 1, _MOST_SESSIONS):
             later = Variance(variance * sessions / count, freedom + count - sessions)
-            if standard._replace(looks_repeatedly=True, is_last_look=True).margin(later, count, self.alpha) < room:
+            differs = self.is_resolvable and last.margin(later, count, self.alpha) < abs(value)
+            if differs or abs(value) + last.margin(later, count, ALPHA) < math.log(1 + standard.threshold):
                 return count
         return _MOST_SESSIONS
 
@@ -132,4 +141,7 @@ def _settle(ratios: list[Ratio], standard: Standard, found: int, level: Callable
         for each in ratios:
             each.judge(standard, level(found))
         if found == (found := sum(each.excludes_one for each in ratios)):
-            return
+            break
+    for each in ratios:
+        if each.verdict == "undecided":
+            each.try_for_same(standard)
