@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from conftest import RECORDED, hivebench, stored
 
+from hivebench.report.analysis import Analysis
 from hivebench.report.build import write_report
 from hivebench.results.folder import RunFolder
 
@@ -75,6 +76,12 @@ def test_every_sentence_agrees_with_comparisons_csv(tmp_path, name):
             assert (int(counted[1]), int(counted[2])) == ((wanted.verdict == "undecided").sum(), len(wanted))
         stated += len(ratios)
     assert stated > 0
+
+
+def test_a_comparison_of_datasets_names_the_variant_that_it_holds_for():
+    analysis = Analysis(RunFolder(RECORDED / "joins").read())
+    assert sum(each.startswith("With repartition, dataset hot-parts was") for each in analysis.sentences) == 1
+    assert {"hot-parts over uniform (broadcast)", "broadcast over repartition (uniform)"} <= set(analysis.changes)
 
 
 def test_a_run_has_a_case_for_each_cell_and_users_text_stays_text(tmp_path):

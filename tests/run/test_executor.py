@@ -41,6 +41,20 @@ def test_each_round_has_a_warm_session_and_each_execution_its_answer_and_tasks(c
     assert (tmp_path / "run/answers/uniform/tez/total.csv").read_text() == "total\n7\n"
 
 
+def test_a_new_session_warms_its_next_query_before_it_times_the_first(cluster, tmp_path):
+    sent = []
+    cluster.before = lambda sql, settings: sent.append(sql.split()[1]) if sql.startswith("SELECT") else None
+    run = cluster.run(tmp_path, "engines: tez\nqueries: [total, towns]\nrounds: 1")
+    assert sent[-4:] == ["sum(n)", "town,"] * 2
+    assert [(each.warmups, each.cold_seconds > 0) for each in run.executions] == [(1, True)] * 2
+
+
+def test_a_query_that_breaks_the_cluster_does_not_fail_the_one_that_it_is_warmed_with(cluster, tmp_path):
+    cluster.before = raising(ClusterError("worker1 stopped"), at=range(99), statement="SELECT town, count(*) AS sales")
+    run = cluster.run(tmp_path, "engines: tez\nqueries: [total, towns]\nrounds: 1")
+    assert outcomes(run) == [("total", 1, "ok"), ("towns", 1, "failed")]
+
+
 def test_an_interrupted_run_resumes_with_what_is_left(cluster, tmp_path):
     cluster.before = raising(KeyboardInterrupt, at={2})
     with pytest.raises(KeyboardInterrupt):

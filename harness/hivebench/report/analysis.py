@@ -108,11 +108,16 @@ class Analysis:
         found: dict[str, list[Effect]] = {}
         for each in summary.by_size(effects):
             if each.factor != "engine":
-                name = f"{self.name(each.new.condition)} over {self.name(each.base.condition)}"
-                if each.new.engine != each.base.engine:
-                    name += f" with {self.experiment.titles[each.base.engine]}"
-                found.setdefault(name, []).append(each)
+                found.setdefault(self._change_name(each.new, each.base), []).append(each)
         return found
+
+    def _change_name(self, new: Setup, base: Setup) -> str:
+        differing = [factor for factor in self.varied if getattr(new, factor) != getattr(base, factor)]
+        name = " over ".join(", ".join(level(side, factor) for factor in differing) for side in (new, base))
+        if new.engine != base.engine:
+            name += f" with {self.experiment.titles[base.engine]}"
+        shared = ", ".join(level(new, factor) for factor in self.varied if factor not in differing)
+        return f"{name} ({shared})" if shared else name
 
     def numbers(self) -> dict[str, Number]:
         found: dict[str, Number] = {}

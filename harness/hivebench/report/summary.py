@@ -37,10 +37,10 @@ def sentences(
         yield _engines(on_baseline, titles, f" with {listed(named)}" if named else "", over)
     clusters = list(run.experiment.clusters)
     for cluster in clusters[:_MOST_LEVELS]:
-        for said in _changes(effects, titles, "dataset", first._replace(cluster=cluster)):
+        for said in _changes(effects, titles, "dataset", first._replace(cluster=cluster), varied):
             yield f"On cluster {cluster}, {said}" if len(clusters) > 1 else said[0].upper() + said[1:]
     if not run.is_upgrade:
-        yield from (said[0].upper() + said[1:] for said in _changes(effects, titles, "cluster", first))
+        yield from (said[0].upper() + said[1:] for said in _changes(effects, titles, "cluster", first, varied))
     limits = {shape.describe_limits() for shape in run.shapes.values()}
     if any(any(each) for shape in run.shapes.values() for each in shape.limits().values()):
         which = limits.pop() if len(limits) == 1 else "each cluster has its own limits"
@@ -75,14 +75,18 @@ def _move(run: Run, effect: Effect, varied: list[str]) -> str:
     return f"{new} took {effect.suite.said()} as long as {base}, {_over([effect])}{where}."
 
 
-def _changes(effects: list[Effect], titles: dict[str, str], factor: str, baseline: Setup) -> Iterator[str]:
-    """The levels of one factor that made most difference."""
+def _changes(
+    effects: list[Effect], titles: dict[str, str], factor: str, baseline: Setup, varied: list[str]
+) -> Iterator[str]:
+    """The levels of one factor that made most difference, at the first level of the others."""
     levels: dict[str, list[Effect]] = {}
     for each in by_size(effects):
         differs_alone = each.new.without(factor) == each.base.without(factor)
         if each.factor == factor and each.base.condition == baseline.condition and differs_alone:
             levels.setdefault(getattr(each.new, factor), []).append(each)
-    return (_change(name, getattr(baseline, factor), own, titles) for name, own in list(levels.items())[:_MOST_LEVELS])
+    others = [level(baseline, other) for other in varied if other not in (factor, "cluster")]
+    for name, own in list(levels.items())[:_MOST_LEVELS]:
+        yield (f"with {listed(others)}, " if others else "") + _change(name, getattr(baseline, factor), own, titles)
 
 
 def answers(run: Run) -> str:

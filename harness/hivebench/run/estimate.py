@@ -101,17 +101,18 @@ class Forecast:
         self.left = {trial: sum(cell_seconds(experiment, each.cell) for each in trial.executions) for trial in trials}
         warmed: set[object] = set()
         for before, trial in zip([None, *trials], trials, strict=False):
-            engine = ENGINES[trial.cell.engine]
+            engine, rivals = ENGINES[trial.cell.engine], list(trial.rivals)
             if not trial.session.is_warm:
                 # A session starts in about half the time of a warm-up.
                 self.left[trial] += trial.executions[-1].stream * engine.keeps_containers * engine.cost.warm_up / 2
             elif before is None or before.session != trial.session:
                 self.left[trial] += engine.cost.warm_up
+                rivals += [unit for follower in trial.followers for unit in follower.rivals]
             if trial.session.is_warm and engine.keeps_containers and (trial.session, trial.cells) not in warmed:
-                warmed |= {(trial.session, unit) for unit in trial.rivals}
+                warmed |= {(trial.session, unit) for unit in rivals}
                 passes = _USUAL_PASSES if experiment.warmups is None else experiment.warmups
                 self.left[trial] += passes * sum(
-                    _computing_seconds(experiment, cell) for unit in trial.rivals for cell in unit
+                    _computing_seconds(experiment, cell) for unit in rivals for cell in unit
                 )
         self._estimated: Counter[str] = Counter()
         self._taken: Counter[str] = Counter()

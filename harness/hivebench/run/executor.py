@@ -4,6 +4,7 @@ import contextlib
 import importlib.metadata
 import logging
 import time
+from dataclasses import replace
 
 from hivebench.answers.references import References
 from hivebench.cluster import lifecycle, preflight
@@ -68,7 +69,8 @@ class Executor(contextlib.AbstractContextManager["Executor"]):
         """Gives the trial's record once that is on disk."""
         cluster = self.cluster(trial.cell.cluster)
         while not (record := self._attempt(trial, cluster)):
-            pass
+            # The fault may have been a follower's, and must not make this trial fail.
+            trial = replace(trial, followers=())
         self.folder.append(record)
         return record
 

@@ -16,7 +16,7 @@ from hivebench.run.loaded_cluster import LoadedCluster
 from hivebench.run.recorder import Recorder
 from hivebench.run.suspend_detector import awake
 from hivebench.run.trials import Planned, Probe, Trial
-from hivebench.run.warming import Warming
+from hivebench.run.warming import warm
 from hivebench.sql.merging.merged import Merged
 from hivebench.sql.script import HiveScript
 
@@ -27,7 +27,7 @@ _PATIENCE, _LEAST_PATIENCE_SECONDS = 10, 60
 def measure_trial(trial: Trial, loaded: LoadedCluster, recorder: Recorder) -> Execution | Batch | Tried:
     if not trial.session.is_warm:
         return _at_once(trial, loaded, recorder)
-    warmed = Warming(trial, loaded).run()
+    warmed = warm(trial, loaded)
     if trial.probe:
         return _probed(trial, trial.probe, loaded, recorder)
     merge, executions = None, []

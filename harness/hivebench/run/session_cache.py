@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from hivebench.cluster.cluster import Cluster
 from hivebench.engines import prune
@@ -13,6 +14,16 @@ from hivebench.results.records import LateJobs
 from hivebench.run.trials import SessionKey, Trial
 
 _PRUNE_EVERY = 10
+
+
+@dataclass
+class Warmed:
+    """What it took to warm a trial up."""
+
+    # Of its own first execution, with every limit in force.
+    cold_seconds: float | None = None
+    executions: int = 0
+    seconds: float = 0
 
 
 class SessionCache:
@@ -31,6 +42,8 @@ class SessionCache:
         # The cells that are warm in the session that it holds, and those that are never to be warmed again.
         self.steady: set[Cell] = set()
         self.unwarmable: set[Cell] = set()
+        # Until that cell is timed.
+        self.warmed_ahead: dict[Cell, Warmed] = {}
 
     def prepare_for(self, trial: Trial) -> None:
         if self._unpruned >= _PRUNE_EVERY:
@@ -66,7 +79,8 @@ class SessionCache:
             self.close()
 
     def close(self, is_interrupted: bool = False) -> None:
-        session, self._session, self.steady = self._session, None, set()
+        session, self._session = self._session, None
+        self.steady, self.warmed_ahead = set(), {}
         with self._services:
             if session:
                 session.close(is_interrupted)

@@ -19,6 +19,7 @@ from hivebench.sql.secrets import secrets_in_setting
 Item = TypeVar("Item")
 # The first rounds have a session each, as sessions are what an interval counts. Later ones share theirs.
 _SINGLE_ROUNDS, _ROUNDS_PER_SESSION = 6, 4
+_FOLLOWERS = 2
 
 
 class SessionKey(NamedTuple):
@@ -63,6 +64,8 @@ class Trial:
     probe: Probe | None = field(default=None, compare=False)
     # The cells of each trial that it is compared with in its session, and its own. They are warmed up together.
     rivals: tuple[tuple[Cell, ...], ...] = field(default=(), compare=False)
+    # The first trial of each of the next queries in its session. If it opens the session, they are warmed up with it.
+    followers: tuple["Trial", ...] = field(default=(), compare=False)
 
     @property
     def cell(self) -> Cell:
@@ -131,7 +134,13 @@ def _with_rivals(trials: list[Trial]) -> list[Trial]:
     for trial in trials:
         groups.setdefault(kind(trial), {})[trial.cells] = None
     rivals = {key: tuple(group) for key, group in groups.items()}
-    return [replace(trial, rivals=rivals[kind(trial)]) for trial in trials]
+    firsts: dict[str | None, Trial] = {}
+    for trial in trials:
+        if kind(trial) not in firsts:
+            firsts[kind(trial)] = replace(trial, rivals=rivals[kind(trial)])
+    in_order = tuple(firsts.values())
+    followers = {key: in_order[place : place + _FOLLOWERS] for place, key in enumerate(firsts, 1)}
+    return [replace(trial, rivals=rivals[kind(trial)], followers=followers[kind(trial)]) for trial in trials]
 
 
 def _interleaved(experiment: Experiment, cluster: str, number: int, engine: str) -> Iterator[Cell]:

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from hivebench.engines.timing import Work, time_script
 from hivebench.experiment.merged_batches import merged
 from hivebench.results.experiment import Cell
 from hivebench.run.loaded_cluster import LoadedCluster
+from hivebench.run.session_cache import Warmed
 from hivebench.run.trials import Trial
 
 # The cells of one trial.
@@ -20,19 +20,27 @@ _MOST_PASSES = 6
 _LONG_SECONDS = 60
 
 
-@dataclass
-class Warmed:
-    # Of the trial's own first execution, with every limit in force.
-    cold_seconds: float | None = None
-    executions: int = 0
-    seconds: float = 0
+def warm(trial: Trial, loaded: LoadedCluster) -> Warmed:
+    """The engine's own code warms more slowly than one query's. So a new session first warms its next queries too,
+    which it would have to later."""
+    sessions = loaded.sessions
+    is_new = not sessions.steady
+    warmed = sessions.warmed_ahead.pop(trial.cell, None) or _Warming(trial, loaded).run()
+    if is_new and trial.cell in sessions.steady:
+        for follower in trial.followers:
+            ahead = _Warming(follower, loaded).run()
+            sessions.warmed_ahead[follower.cell] = ahead
+        if trial.cell not in sessions.steady:
+            # A follower that failed has taken the session with it.
+            return _Warming(trial, loaded).run()
+    return warmed
 
 
 def is_steady(passes: Sequence[float], patience: int) -> bool:
     return len(passes) > patience and min(passes[-patience:]) >= (1 - _FALL) * min(passes[:-patience])
 
 
-class Warming:
+class _Warming:
     """Of a trial and its rivals. They take turns, so that none is timed in a colder JVM than the others."""
 
     def __init__(self, trial: Trial, loaded: LoadedCluster) -> None:

@@ -37,8 +37,9 @@ SPAN: Any = {"estimator": "median", "errorbar": ("pi", 100), "err_kws": {"linewi
 def new_figure(analysis: Analysis, heading: str, rows: int, height: float, **options: Any) -> tuple[Figure, list[Axes]]:
     figure = Figure(figsize=(_WIDTH, 0.9 + rows * height), layout="constrained")
     figure.suptitle(heading, x=0.01, ha="left", fontweight="bold", fontsize=10)
-    shape = analysis.run.starts[-1].shape
-    rounds = max(execution.round for execution in analysis.run.executions)
+    run, shape = analysis.run, analysis.run.starts[-1].shape
+    # With `rounds: auto`, cells differ in how often they ran.
+    repeats = f"up to {counted(run.sessions, 'session')}" if run.scheduled else counted(run.rounds, "round")
     cluster = f"{counted(shape.workers, 'emulated worker')}; {shape.describe_limits()}; {shape.profile} profile"
     if "cluster" in analysis.varied:
         emulated = not any(each.attach for each in analysis.experiment.clusters.values())
@@ -47,7 +48,7 @@ def new_figure(analysis: Analysis, heading: str, rows: int, height: float, **opt
         )
     elif shape.attach:
         cluster = "an attached cluster"
-    source = f"{workload_name(analysis.experiment)}; {cluster}; {counted(rounds, 'round')}"
+    source = f"{workload_name(analysis.experiment)}; {cluster}; {repeats}"
     figure.supxlabel(source, x=0.01, ha="left", fontsize=7, color="#555555", wrap=True)
     return figure, list(figure.subplots(rows, squeeze=False, **options).flat)
 
