@@ -10,6 +10,7 @@ from conftest import RECORDED, hivebench, stored
 from hivebench.report.analysis import Analysis
 from hivebench.report.build import write_report
 from hivebench.results.folder import RunFolder
+from hivebench.results.run import Run
 
 RUNS = sorted(file.parent.name for file in RECORDED.glob("*/record.jsonl"))
 RATIO = re.compile(r"(\d+\.\d\d)×(?: \((?:([\d.]+)–([\d.]+)|too few sessions to bound it), (\w+)\))?")
@@ -82,6 +83,16 @@ def test_a_comparison_of_datasets_names_the_variant_that_it_holds_for():
     analysis = Analysis(RunFolder(RECORDED / "joins").read())
     assert sum(each.startswith("With repartition, dataset hot-parts was") for each in analysis.sentences) == 1
     assert {"hot-parts over uniform (broadcast)", "broadcast over repartition (uniform)"} <= set(analysis.changes)
+
+
+def test_a_suite_that_is_the_same_names_the_queries_that_are_not():
+    records = RunFolder(RECORDED / "aggregation").records()
+    # The two changes cancel out.
+    factors = {("redistribution", "few-groups"): 2, ("redistribution", "many-groups"): 0.5}
+    for each in (each for each in records if each.type == "execution"):
+        each.seconds = 4 * factors.get((each.variant, each.query), 1)
+    said = " Query by query, redistribution was faster on many-groups, and slower on few-groups."
+    assert sum(each.endswith(said) for each in Analysis(Run(records)).sentences) == 2
 
 
 def test_a_run_has_a_case_for_each_cell_and_users_text_stays_text(tmp_path):

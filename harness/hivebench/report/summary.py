@@ -65,7 +65,18 @@ def _variants(decision: Decision, where: str) -> str:
         lead = f"nothing is proven to beat {base}" if decision.is_open else f"keep {base}"
     took = listed([f"{each.new.variant} took {each.suite.said()}" for each in decision.effects])
     over = "For the whole batch" if decision.is_of_batch else _over(decision.effects).capitalize()
-    return f"On {where}, {lead}. {over}, {took} as long as {base}."
+    hidden = "".join(_hidden_by_the_suite(each) for each in decision.effects if each.suite.verdict == "same")
+    return f"On {where}, {lead}. {over}, {took} as long as {base}.{hidden}"
+
+
+def _hidden_by_the_suite(effect: Effect) -> str:
+    """Gains on some queries and losses on others may cancel out."""
+    queries: dict[str, list[str]] = {}
+    for query, ratio in effect.queries.items():
+        if ratio.differs:
+            queries.setdefault(ratio.verdict, []).append(query)
+    said = ", and ".join(f"{verdict} on {listed(own, 4)}" for verdict, own in sorted(queries.items()))
+    return f" Query by query, {effect.new.variant} was {said}." if said else ""
 
 
 def _move(run: Run, effect: Effect, varied: list[str]) -> str:
