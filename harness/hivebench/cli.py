@@ -52,6 +52,7 @@ Engines = Annotated[str | None, Option(help="Only these engines, with commas bet
 Queries = Annotated[str | None, Option(help="Only these queries, such as 1,6 or 1-5.")]
 Datasets = Annotated[str | None, Option(help="Only these datasets, such as uniform,skewed.")]
 RequireChecked = Annotated[bool, Option("--require-checked", help="Exit with 1 if an answer is unchecked, too.")]
+Minutes = Annotated[float | None, Option(help="The most that --rounds auto may take.")]
 Rounds = Annotated[str | None, Option(help="How many times each cell runs, or auto: until the suites are decided.")]
 
 
@@ -85,7 +86,7 @@ def run(
     queries: Queries = None,
     datasets: Datasets = None,
     rounds: Rounds = None,
-    minutes: Annotated[float | None, Option(help="The most that --rounds auto may take.")] = None,
+    minutes: Minutes = None,
     require_checked: RequireChecked = False,
 ) -> None:
     """Run an experiment, or resume it, and write its report."""
@@ -136,12 +137,13 @@ def plan(
     queries: Queries = None,
     datasets: Datasets = None,
     rounds: Rounds = None,
+    minutes: Minutes = None,
 ) -> None:
     """Check an experiment, list its executions in order and estimate its time. Starts nothing."""
     from hivebench.run.preview import as_objects, print_plan
 
     flags = {"workload": workload, "engines": engines, "queries": queries, "datasets": datasets, "rounds": rounds}
-    experiment = _read(file, flags)
+    experiment = _read(file, flags | {"minutes": minutes})
     if as_json:
         print(json.dumps(as_objects(experiment), indent=1))
     else:
