@@ -130,16 +130,12 @@ def _with_rivals(trials: list[Trial]) -> list[Trial]:
     def kind(trial: Trial) -> str | None:
         return trial.cell.query if trial.manner == "single" else None
 
-    groups: dict[str | None, dict[tuple[Cell, ...], None]] = {}
+    groups: dict[str | None, dict[tuple[Cell, ...], Trial]] = {}
     for trial in trials:
-        groups.setdefault(kind(trial), {})[trial.cells] = None
+        groups.setdefault(kind(trial), {}).setdefault(trial.cells, trial)
     rivals = {key: tuple(group) for key, group in groups.items()}
-    firsts: dict[str | None, Trial] = {}
-    for trial in trials:
-        if kind(trial) not in firsts:
-            firsts[kind(trial)] = replace(trial, rivals=rivals[kind(trial)])
-    in_order = tuple(firsts.values())
-    followers = {key: in_order[place : place + _FOLLOWERS] for place, key in enumerate(firsts, 1)}
+    firsts = tuple(replace(group[rivals[key][0]], rivals=rivals[key]) for key, group in groups.items())
+    followers = {key: firsts[place : place + _FOLLOWERS] for place, key in enumerate(groups, 1)}
     return [replace(trial, rivals=rivals[kind(trial)], followers=followers[kind(trial)]) for trial in trials]
 
 
